@@ -1,0 +1,66 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { buildJava, openedPackages, quickStart } from '../java.ts';
+import { freePort, progress, Server } from '../processes.ts';
+import { program } from '../programs.ts';
+
+/** Provider.java says what each application exports. */
+const generations = { 'shop-legacy': 'dubbo2', archive: 'dubbo2', shop: 'dubbo3', stock: 'dubbo3' } as const;
+export type Application = keyof typeof generations;
+export const allApplications = Object.keys(generations) as Application[];
+
+export const buildDubbo = (generation: 'dubbo2' | 'dubbo3') => buildJava(import.meta.dirname, generation);
+
+async function javaArguments(folder: string, generation: 'dubbo2' | 'dubbo3'): Promise<string[]> {
+  return [
+    ...openedPackages,
+    '-Duser.timezone=Asia/Shanghai',
+    // Dubbo keeps caches in the home folder.
+    `-Duser.home=${folder}`,
+    '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn',
+    '-Dorg.slf4j.simpleLogger.log.org.apache.zookeeper.server.ZooKeeperServer=info',
+    '-cp',
+    join(import.meta.dirname, 'resources') + delimiter + (await buildDubbo(generation)),
+  ];
+}
+
+export async function startZooKeeper(folder: string, owner: AsyncDisposableStack, port?: number) {
+  port ??= await freePort();
+  progress('starting ZooKeeper');
+  const data = join(folder, `zookeeper-${port}`);
+  const settings = { dataDir: data, clientPort: port, clientPortAddress: '127.0.0.1', tickTime: 500, forceSync: 'no' };
+  const more = { maxSessionTimeout: 30_000, maxClientCnxns: 0, 'admin.enableServer': false };
+  const file = join(data, 'zoo.cfg');
+  mkdirSync(data, { recursive: true });
+  writeFileSync(
+    file,
+    Object.entries({ ...settings, ...more })
+      .map(([key, value]) => `${key}=${value}\n`)
+      .join(''),
+  );
+  const main = 'org.apache.zookeeper.server.ZooKeeperServerMain';
+  const args = [...quickStart, ...(await javaArguments(folder, 'dubbo2')), main, file];
+  const server = owner.use(new Server('ZooKeeper', program('java'), args));
+  await server.printed(/Snapshot taken/);
+  return { port, registry: `zookeeper://127.0.0.1:${port}`, server };
+}
+
+export async function startProvider(
+  folder: string,
+  owner: AsyncDisposableStack,
+  options: { application: Application; registry: string; fullSpeed?: boolean },
+) {
+  const { application, registry } = options;
+  const generation = generations[application];
+  progress(`starting the Dubbo ${generation === 'dubbo2' ? '2.7' : '3.3'} provider ${application}`);
+  const ports = [String(await freePort()), String(await freePort())];
+  const flags = [...(options.fullSpeed ? [] : quickStart), ...(await javaArguments(folder, generation))];
+  const server = new Server(application, program('java'), [...flags, 'lab.Provider', application, registry, ...ports]);
+  await owner.use(server).printed(/^READY/m);
+  return server;
+}
+
+/** The command line of the Java consumer that the benchmark compares with. It has the JVM's default settings. */
+export async function javaConsumerArguments(folder: string, registry: string): Promise<string[]> {
+  return [...(await javaArguments(folder, 'dubbo2')), 'lab.JavaConsumer', registry];
+}

@@ -1,0 +1,71 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Jars, compiled classes and installed programs. They outlive a clone, as they are slow to fetch. */
+export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'txlens-lab');
+
+export const progress = (text: string) => process.stderr.write(`[lab] ${text}\n`);
+
+const running = new Set<() => void>();
+process.on('exit', () => running.forEach((kill) => kill()));
+
+const handedOut = new Set<number>();
+
+/** A port below the ephemeral range, so that no outgoing connection takes it before its server starts. */
+export async function freePort(): Promise<number> {
+  for (;;) {
+    const server = createServer().listen(20_000 + Math.floor(Math.random() * 12_000), '127.0.0.1');
+    try {
+      await once(server, 'listening');
+    } catch {
+      continue;
+    }
+    const { port } = server.address() as AddressInfo;
+    await once(server.close(), 'close');
+    if (!handedOut.has(port)) return (handedOut.add(port), port);
+  }
+}
+
+/** A server that the lab started. It is killed when disposed, and at the latest when this process exits. */
+export class Server {
+  readonly name: string;
+  readonly child: ChildProcess;
+  output = '';
+  readonly #ended: Promise<unknown>;
+  readonly #kill: () => void;
+
+  constructor(name: string, program: string, args: string[], options: SpawnOptions = {}) {
+    this.name = name;
+    this.child = spawn(program, args, options);
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-50_000)));
+    }
+    // A detached child leads a process group, which holds the processes that it started.
+    this.#kill = () => void process.kill(options.detached ? -this.child.pid! : this.child.pid!, 'SIGKILL');
+    running.add(this.#kill);
+    this.#ended = once(this.child, 'exit')
+      .catch((error: Error) => (this.output += error.message))
+      .finally(() => running.delete(this.#kill));
+  }
+
+  async printed(pattern: RegExp, seconds = 240): Promise<RegExpExecArray> {
+    const deadline = Date.now() + seconds * 1000;
+    for (;;) {
+      const match = pattern.exec(this.output);
+      if (match) return match;
+      if (!running.has(this.#kill) || Date.now() > deadline) {
+        throw new Error(`${this.name} never printed ${pattern}:\n${this.output.slice(-3000)}`);
+      }
+      await sleep(50);
+    }
+  }
+
+  async [Symbol.asyncDispose]() {
+    if (running.has(this.#kill)) this.#kill();
+    await this.#ended;
+  }
+}
