@@ -1,0 +1,89 @@
+import { t } from '@vscode/l10n';
+import { Problem } from '../problem.ts';
+import { listed, suggest } from '../text/suggest.ts';
+import { buildEnvironment, partsOffered, type Environment, type Layers } from './environment.ts';
+import { globalKeys, readSetting, type Part } from './schema.ts';
+import type { Setting, Source } from './source.ts';
+
+const environmentKey = /^env\.([^.]+)\.(.+)$/;
+
+function layersByEnvironment(sources: Source[]): Map<string, Layers> {
+  const found = new Map<string, Layers>();
+  for (const source of sources) {
+    const layers = new Map<string, Map<string, Setting>>();
+    for (const [fullKey, setting] of source.settings) {
+      const [, name, key] = environmentKey.exec(fullKey) ?? [];
+      if (name && key) layers.set(name, (layers.get(name) ?? new Map<string, Setting>()).set(key, setting));
+    }
+    for (const [name, layer] of layers) found.set(name, [...(found.get(name) ?? []), layer]);
+  }
+  return found;
+}
+
+/** All sources at one moment, the highest priority first. An environment is checked when it is first used. */
+export class Configuration {
+  /** The file to name when a person must add or change something. */
+  readonly file: string;
+  readonly #sources: Source[];
+  readonly #layers: Map<string, Layers>;
+  readonly #built = new Map<string, Environment>();
+
+  constructor(sources: Source[], file: string) {
+    this.file = file;
+    this.#sources = sources;
+    this.#layers = layersByEnvironment(sources);
+  }
+
+  get names(): string[] {
+    return [...this.#layers.keys()];
+  }
+
+  /** With several environments and no choice there is none: a guess could land on production. */
+  get active(): string | undefined {
+    return this.#global('active.env')[0]?.value ?? (this.#layers.size === 1 ? this.names[0] : undefined);
+  }
+
+  /** Whether some environment has an address for this part, broken or not. A broken one must be able to say why. */
+  offers(part: Part): boolean {
+    return this.#layers.values().some((layers) => partsOffered(layers).includes(part));
+  }
+
+  /** Throws what is wrong outside any one environment. It stops them all, as the lost line may have been a guard. */
+  check(): void {
+    for (const { problem, settings } of this.#sources) {
+      if (problem) throw problem;
+      for (const [key, { where }] of settings) {
+        if (environmentKey.test(key) || Object.hasOwn(globalKeys, key)) continue;
+        const next = suggest(key, [...Object.keys(globalKeys), 'env.NAME.KEY']);
+        throw new Problem('config', t`Unknown key ${key} at ${where}.`, next);
+      }
+    }
+  }
+
+  howToAdd(): string {
+    const example = 'env.test.seata.url=http://127.0.0.1:7091, env.test.registry=zookeeper://127.0.0.1:2181';
+    return t`Add one to ${this.file}, a line for each key: ${example}. In VS Code, the setting txlens.environments also works. No restart is needed.`;
+  }
+
+  environment(name: string | undefined): Environment {
+    const built = name === undefined ? undefined : this.#built.get(name);
+    if (built) return built;
+    this.check();
+    if (this.#layers.size === 0) throw new Problem('config', t`No environment is configured.`, this.howToAdd());
+    if (name === undefined) {
+      const next = t`Pass env, or set active.env. Choose from: ${listed(this.names)}.`;
+      throw new Problem('config', t`There are several environments and none is active.`, next);
+    }
+    const layers = this.#layers.get(name);
+    if (!layers) throw new Problem('config', t`There is no environment named ${name}.`, suggest(name, this.names));
+    const key = 'security.readonly.regex';
+    const readingVerbs = this.#global(key).map((setting) => readSetting(key, setting, globalKeys[key]));
+    const environment = buildEnvironment(name, layers, readingVerbs);
+    this.#built.set(name, environment);
+    return environment;
+  }
+
+  #global(key: keyof typeof globalKeys): Setting[] {
+    return this.#sources.flatMap((source) => source.settings.get(key) ?? []).filter((setting) => setting.value);
+  }
+}

@@ -1,0 +1,5 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** The folder for what TxLens reads and stores. */
+export const homeFolder = () => process.env.TXLENS_HOME || join(homedir(), '.txlens');

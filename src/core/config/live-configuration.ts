@@ -1,0 +1,69 @@
+import { statSync, unwatchFile, watchFile } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { codeOf } from '../problem.ts';
+import { Configuration } from './configuration.ts';
+import { homeFolder } from './home.ts';
+import { readProperties } from './properties.ts';
+import type { Source } from './source.ts';
+
+function fingerprint(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  } catch (error) {
+    // Reading the file reports the cause.
+    return codeOf(error);
+  }
+}
+
+/** The configuration as it is now. Every call looks at the files, so an edit applies to the very next one. */
+export class LiveConfiguration {
+  /** Counts changes of the active environment, each of which ends the clients' own switches. */
+  activeChanges = 0;
+  readonly #files: [string, ...string[]];
+  readonly #required: boolean;
+  readonly #listeners = new Set<() => void>();
+  #editor: Source | undefined;
+  #loaded: { fingerprint: string; configuration: Configuration } | undefined;
+
+  constructor(file?: string) {
+    this.#required = file !== undefined;
+    this.#files =
+      file === undefined
+        ? [join(homeFolder(), 'config.properties'), join(homedir(), '.dubbo-mcp', 'config.properties')]
+        : [resolve(file)];
+  }
+
+  current(): Configuration {
+    const now = this.#files.map(fingerprint).join();
+    return this.#loaded?.fingerprint === now ? this.#loaded.configuration : this.#reload(now);
+  }
+
+  setEditorSettings(source: Source): void {
+    this.#editor = source;
+    this.#reload(this.#files.map(fingerprint).join());
+  }
+
+  /** Returns the function that stops listening. */
+  onChange(listener: () => void): () => void {
+    const look = () => void this.current();
+    // Polling also sees a file whose folder does not exist yet, and one that an editor replaces by renaming.
+    for (const file of this.#files) watchFile(file, { interval: 500, persistent: false }, look);
+    this.#listeners.add(listener);
+    return () => {
+      for (const file of this.#files) unwatchFile(file, look);
+      this.#listeners.delete(listener);
+    };
+  }
+
+  #reload(now: string): Configuration {
+    const before = this.#loaded?.configuration;
+    const files = this.#files.map((file) => readProperties(file, { required: this.#required }));
+    const configuration = new Configuration(this.#editor ? [this.#editor, ...files] : files, this.#files[0]);
+    this.#loaded = { fingerprint: now, configuration };
+    if (before && before.active !== configuration.active) this.activeChanges++;
+    if (before) for (const listener of this.#listeners) listener();
+    return configuration;
+  }
+}

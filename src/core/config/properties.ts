@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { t } from '@vscode/l10n';
+import { Properties, type PropertyNode } from 'properties-file/parser';
+import { codeOf, Problem } from '../problem.ts';
+import type { Setting, Source } from './source.ts';
+
+const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
+
+/** Java drops the backslash of `\d` and turns the one of `C:\temp` into a tab. Nobody means either. */
+const hasStrayBackslash = (written: string) => written.replace(/\\(u[\da-f]{4}|[\\:=#! ])/gi, '').includes('\\');
+
+function valueProblem(node: PropertyNode, where: string, earlier: Setting | undefined): Problem | undefined {
+  if (notUtf8(node.value)) return new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
+  if (hasStrayBackslash(node.escapedValue)) {
+    return new Problem('config', t`${where} has a single backslash, which Java drops.`, t`Write each backslash twice.`);
+  }
+  if (earlier && earlier.value !== node.value.trim()) {
+    return new Problem('config', t`${node.key} is set at both ${earlier.where} and ${where}.`, t`Keep one of them.`);
+  }
+  return earlier?.problem;
+}
+
+export function parseProperties(name: string, text: string): Source {
+  const settings = new Map<string, Setting>();
+  for (const node of new Properties(text).nodes) {
+    if (node.type !== 'property') continue;
+    const key = node.key.trim();
+    const where = `${name}:${node.startingLineNumber}`;
+    if (notUtf8(key)) {
+      const problem = new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
+      return { name, settings, problem };
+    }
+    // A line of full-width spaces, which a Chinese input method leaves behind.
+    if (!key && !node.value.trim()) continue;
+    if (!node.separatorChar && !(key.includes('.') && node.value)) {
+      // The line is not quoted: it may be the rest of a password.
+      const problem = new Problem(
+        'config',
+        t`${where} is not a setting.`,
+        t`Write it as key=value, with an ASCII "=".`,
+      );
+      return { name, settings, problem };
+    }
+    settings.set(key, { value: node.value.trim(), where, problem: valueProblem(node, where, settings.get(key)) });
+  }
+  return { name, settings };
+}
+
+export function readProperties(path: string, { required }: { required: boolean }): Source {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    const code = codeOf(error);
+    const problem = new Problem('config', t`Cannot read ${path} (${code}).`, t`Check the path and its permissions.`);
+    return { name: path, settings: new Map(), ...((required || code !== 'ENOENT') && { problem }) };
+  }
+  return parseProperties(path, new TextDecoder().decode(bytes));
+}

@@ -1,0 +1,120 @@
+// Turns JSON arguments into what a generic call takes, checking each part against its Java type. A provider drops a
+// misspelt field without a word, so nothing is left for it to judge.
+import { t } from '@vscode/l10n';
+import { roundedNumber } from '../../pipeline/validate.ts';
+import { Problem } from '../../problem.ts';
+import { isRecord, looksRounded, numberText } from '../../text/json.ts';
+import { suggest } from '../../text/suggest.ts';
+import { HessianMap, TypedList, type Hessian } from '../hessian/values.ts';
+import type { Classes, JavaClass } from './definition.ts';
+import { bytes, scalars, untypedNumber } from './scalars.ts';
+import { ARRAY, binaryName, isMap, isPrimitive, isSequence, isSet, isVariable, OBJECT, showType } from './types.ts';
+import type { JavaType } from './types.ts';
+
+export interface Rules {
+  classes: Classes;
+  zone: string | undefined;
+  /** Lets 7 stand for "7". It is off while the arguments must choose between overloads. */
+  numberAsText: boolean;
+}
+
+function misfit(path: string, type: JavaType, form: string): Problem {
+  return new Problem('usage', t`${path} does not fit ${showType(type)}.`, t`Write it like ${form}.`);
+}
+
+function toMap(value: Record<string, unknown>, type: JavaType, path: string, rules: Rules): HessianMap {
+  if (typeof value.class === 'string') {
+    const cause = t`${path} has a key named "class", which Dubbo would load as a Java class.`;
+    throw new Problem('usage', cause, t`Leave that key out.`);
+  }
+  const [keyType = OBJECT, valueType = OBJECT] = type.args;
+  return new HessianMap(
+    Object.entries(value).flatMap(([key, inner]) => [
+      toJava(key, keyType, `${path}.${key} (key)`, rules),
+      toJava(inner, valueType, `${path}.${key}`, rules),
+    ]),
+  );
+}
+
+/** Data may name a class only if the service's own signatures use it, and only one that could stand in that place. */
+function chosenClass(value: Record<string, unknown>, declared: JavaType, path: string, { classes }: Rules): string {
+  if (value.class === undefined) return declared.name;
+  const name = typeof value.class === 'string' ? binaryName(value.class) : '';
+  const needed = [...(classes.get(declared.name)?.fields.keys() ?? [])];
+  const allowed = [...classes]
+    .filter(([, { fields, constants }]) => constants.length === 0 && needed.every((field) => fields.has(field)))
+    .map(([known]) => known);
+  if (name === declared.name || allowed.includes(name)) return name;
+  throw new Problem('usage', t`${path}.class is not a class that this service declares there.`, suggest(name, allowed));
+}
+
+function toBean(value: Record<string, unknown>, declared: JavaType, path: string, rules: Rules): HessianMap {
+  const name = chosenClass(value, declared, path, rules);
+  const fields = rules.classes.get(name)?.fields;
+  const entries = Object.entries(value)
+    .filter(([key]) => key !== 'class')
+    .flatMap(([key, inner]) => {
+      // A class that the metadata does not describe cannot be checked.
+      const type = fields ? fields.get(key) : OBJECT;
+      if (type) return [key, toJava(inner, type, `${path}.${key}`, rules)];
+      const cause = t`${path}.${key} is not a field of ${showType({ name, args: [] })}.`;
+      throw new Problem('usage', cause, suggest(key, [...fields!.keys()]));
+    });
+  // Without the class, an element of a nested list or of a type variable would stay a map.
+  return new HessianMap(['class', name, ...entries]);
+}
+
+function toEnum(value: unknown, { constants }: JavaClass, type: JavaType, path: string): string {
+  if (typeof value === 'string' && constants.includes(value)) return value;
+  const cause = t`${path} is not a constant of ${showType(type)}.`;
+  throw new Problem('usage', cause, suggest(typeof value === 'string' ? value : '', constants));
+}
+
+/** For Object, a type variable, and a class that the metadata does not describe. */
+function toUntyped(value: unknown, type: JavaType, path: string, rules: Rules): Hessian {
+  if (typeof value === 'string' || typeof value === 'boolean') return value;
+  if (Array.isArray(value)) return value.map((item, index) => toJava(item, OBJECT, `${path}[${index}]`, rules));
+  if (!isRecord(value)) {
+    const number = untypedNumber(numberText(value) ?? '');
+    if (number === undefined) throw misfit(path, type, '1.5');
+    return number;
+  }
+  if (type.name === OBJECT.name && typeof value.class !== 'string') return toMap(value, OBJECT, path, rules);
+  if (isVariable(type) && value.class === undefined) {
+    const cause = t`The metadata does not say which class ${path} has (${type.name}).`;
+    throw new Problem('usage', cause, t`Add "class" with its full name to that object.`);
+  }
+  return toBean(value, type, path, rules);
+}
+
+export function toJava(value: unknown, type: JavaType, path: string, rules: Rules): Hessian {
+  if (value === null && !isPrimitive(type)) return null;
+  if (looksRounded(value) && !/^(java\.lang\.)?(double|float)$/i.test(type.name)) throw roundedNumber(path);
+
+  const scalar = type.name === ARRAY && type.args[0]?.name === 'byte' ? bytes : scalars.get(type.name);
+  if (scalar) {
+    const given = rules.numberAsText && type.name === 'java.lang.String' ? (numberText(value) ?? value) : value;
+    const converted = scalar.convert(given, rules.zone);
+    if (converted === undefined) throw misfit(path, type, scalar.form);
+    return converted;
+  }
+  if (isSequence(type)) {
+    if (!Array.isArray(value)) throw misfit(path, type, '[…]');
+    const items = value.map((item, index) => toJava(item, type.args[0] ?? OBJECT, `${path}[${index}]`, rules));
+    return isSet(type) ? new TypedList('java.util.HashSet', items) : items;
+  }
+  const known = rules.classes.get(type.name);
+  if (known && known.constants.length > 0) return toEnum(value, known, type, path);
+  if (known || isMap(type)) {
+    if (!isRecord(value)) throw misfit(path, type, '{…}');
+    return known ? toBean(value, type, path, rules) : toMap(value, type, path, rules);
+  }
+  if (type.name.startsWith('java.') && !/\.(Object|Serializable|Number|Comparable|CharSequence)$/.test(type.name)) {
+    throw new Problem(
+      'unsupported',
+      t`TxLens cannot send ${type.name}, which ${path} is.`,
+      t`Pass null, or leave it out.`,
+    );
+  }
+  return toUntyped(value, type.name.startsWith('java.') ? OBJECT : type, path, rules);
+}

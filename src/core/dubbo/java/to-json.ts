@@ -1,0 +1,129 @@
+// Turns a generic call's reply into exact JSON.
+import { t } from '@vscode/l10n';
+import { Problem } from '../../problem.ts';
+import { setOwn, type Json } from '../../text/json.ts';
+import { isoTime } from '../../text/time.ts';
+import { malformed, MAX_DEPTH, tooDeep } from '../hessian/reader.ts';
+import { HessianMap, JavaObject, type Hessian } from '../hessian/values.ts';
+import type { Classes } from './definition.ts';
+import { isMap, OBJECT, type JavaType } from './types.ts';
+
+/** JSON repeats an object that Java shares, so a small reply can unfold without end. */
+const MAX_VALUES = 5_000_000;
+
+const exactNumber = (text: string): Json => (String(Number(text)) === text ? Number(text) : JSON.rawJSON(text));
+
+function fromLong(value: bigint): Json {
+  const number = Number(value);
+  return Number.isSafeInteger(number) ? number : JSON.rawJSON(String(value));
+}
+
+/** A float travels as a double, which turns 0.1 into 0.10000000149011612. */
+function shortestFloat(value: number): number {
+  for (let precision = 1; precision <= 9; precision++) {
+    const candidate = Number(value.toPrecision(precision));
+    if (Math.fround(candidate) === value) return candidate;
+  }
+  return value;
+}
+
+function fromBigInteger(object: JavaObject): Json {
+  const words = object.get('mag');
+  if (!Array.isArray(words)) throw malformed('BigInteger');
+  const magnitude = BigInt(`0x0${words.map((word) => (Number(word) >>> 0).toString(16).padStart(8, '0')).join('')}`);
+  return fromLong(object.get('signum') === -1 ? -magnitude : magnitude);
+}
+
+const isDecimal = /^-?(0|[1-9]\d*)(\.\d+)?(E[+-]?\d+)?$/;
+const isFloat = ({ name }: JavaType) => name === 'float' || name === 'java.lang.Float';
+const isPlainKey = (key: Hessian) => typeof key !== 'object' || key === null;
+
+export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone: string): Json {
+  const ancestors: Hessian[] = [];
+  /** For each ancestor, how much of the path leads to it. */
+  const depths: number[] = [];
+  const path: (string | number)[] = [];
+  let count = 0;
+
+  function child(step: string | number, value: Hessian, type: JavaType): Json {
+    path.push(step);
+    const json = convert(value, type);
+    path.pop();
+    return json;
+  }
+
+  function fromMap({ entries }: HessianMap, type: JavaType): Json {
+    const fields = classes.get(type.name)?.fields;
+    const valueType = (!fields && isMap(type) && type.args[1]) || OBJECT;
+    const object: Record<string, Json> = {};
+    for (let at = 0; at < entries.length; at += 2) {
+      const key = entries[at]!;
+      const value = entries[at + 1]!;
+      const name = typeof key === 'string' ? key : isPlainKey(key) ? String(key as number) : undefined;
+      if (name === undefined || Object.hasOwn(object, name)) return fromEntries(entries, type, valueType);
+      // Dubbo names every bean's class. It is news only where it is not the declared one.
+      if (name === 'class' && value === type.name) continue;
+      setOwn(object, name, child(name, value, fields?.get(name) ?? valueType));
+    }
+    return object;
+  }
+
+  /** For keys that JSON cannot hold or cannot tell apart. */
+  function fromEntries(entries: Hessian[], type: JavaType, valueType: JavaType): Json {
+    return Array.from({ length: entries.length / 2 }, (_, index) => {
+      path.push(index);
+      const key = child('key', entries[2 * index]!, type.args[0] ?? OBJECT);
+      const value = child('value', entries[2 * index + 1]!, valueType);
+      path.pop();
+      return { key, value };
+    });
+  }
+
+  function fromContainer(value: Hessian[] | HessianMap, type: JavaType): Json {
+    const cycle = ancestors.indexOf(value);
+    if (cycle >= 0) {
+      const steps = path.slice(0, depths[cycle]).map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+      return { $ref: `$${steps.join('')}` };
+    }
+    if (ancestors.push(value) > MAX_DEPTH) throw tooDeep();
+    depths.push(path.length);
+    const json = Array.isArray(value)
+      ? value.map((item, index) => child(index, item, type.args[0] ?? OBJECT))
+      : fromMap(value, type);
+    ancestors.pop();
+    depths.pop();
+    return json;
+  }
+
+  function convert(value: Hessian, type: JavaType): Json {
+    if (++count > MAX_VALUES) {
+      const cause = t`The reply has over ${MAX_VALUES} values. The call did run.`;
+      throw new Problem('limit', cause, t`Use a method that returns less.`);
+    }
+    if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
+    if (typeof value === 'bigint') return fromLong(value);
+    if (typeof value === 'number') {
+      if (!Number.isFinite(value)) return String(value);
+      return isFloat(type) ? shortestFloat(value) : value;
+    }
+    if (value instanceof JavaObject) {
+      const inner = value.get('value');
+      if (value.type === 'java.math.BigInteger') return fromBigInteger(value);
+      if (value.type === 'java.math.BigDecimal' && typeof inner === 'string' && isDecimal.test(inner)) {
+        return exactNumber(inner);
+      }
+      // The wrappers of java.sql dates and of Hessian's own Float, Short and Byte hold one plain value.
+      const [, sole] = value.entries.length === 2 ? value.entries : [];
+      const isWrapper = value.type.startsWith('java.') || value.type.endsWith('Handle');
+      if (isWrapper && (sole instanceof Date || typeof sole === 'number')) return convert(sole, type);
+    }
+    if (Array.isArray(value) || value instanceof HessianMap) return fromContainer(value, type);
+    if (value instanceof Date) {
+      if (!Number.isNaN(value.getTime())) return isoTime(value.getTime(), zone);
+      return 'a date beyond the year 275760';
+    }
+    return (value as Buffer).toString('base64');
+  }
+
+  return convert(reply, returns);
+}

@@ -1,0 +1,70 @@
+import { t } from '@vscode/l10n';
+import { Agent } from 'undici';
+import { codeOf, Problem } from './problem.ts';
+
+const MAX_REPLY_MB = 64;
+
+// It follows no redirect and retries nothing. Both matter: a coordinator runs a repair on any request to its path.
+const agent = new Agent({ connections: 8, maxResponseSize: MAX_REPLY_MB * 2 ** 20 });
+
+export interface HttpRequest {
+  base: string;
+  path: string;
+  headers?: Record<string, string>;
+  /** With a body, the request is a POST. */
+  body?: string;
+  timeout: number;
+  signal?: AbortSignal | undefined;
+}
+
+export interface HttpReply {
+  status: number;
+  text: string;
+}
+
+function networkProblem(base: string, error: unknown): Problem {
+  const code = codeOf(error);
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+    return new Problem('limit', t`${base} sent a reply of over ${MAX_REPLY_MB} MB.`, t`Narrow the query.`);
+  }
+  if (code.startsWith('HPE_') || (error instanceof Error && error.name === 'HTTPParserError')) {
+    return new Problem('bad-reply', t`${base} does not speak HTTP.`, t`Check the port in the address.`);
+  }
+  const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
+  return new Problem('unreachable', t`Cannot reach ${base} (${code}).`, next);
+}
+
+export async function send({ base, path, headers, body, timeout, signal }: HttpRequest): Promise<HttpReply> {
+  signal?.throwIfAborted();
+  const url = new URL(base + path);
+  const stop = new AbortController();
+  // undici holds an abort back until it has a connection, so the deadline does not wait for it.
+  const stopped = Promise.withResolvers<never>();
+  const abort = (reason: unknown) => {
+    stopped.reject(reason);
+    stop.abort();
+  };
+  const cancel = () => abort(signal?.reason);
+  const deadline = setTimeout(() => {
+    const next = t`Check that it is up and that no firewall is in the way, or raise the environment's timeout.`;
+    abort(new Problem('timeout', t`${base} did not answer within ${timeout} ms.`, next));
+  }, timeout);
+  signal?.addEventListener('abort', cancel);
+
+  async function exchange(): Promise<HttpReply> {
+    const method = body === undefined ? 'GET' : 'POST';
+    const target = { origin: url.origin, path: url.pathname + url.search };
+    try {
+      const reply = await agent.request({ ...target, method, headers, body, signal: stop.signal, idempotent: false });
+      return { status: reply.statusCode, text: await reply.body.text() };
+    } catch (error) {
+      throw networkProblem(base, error);
+    }
+  }
+  try {
+    return await Promise.race([stopped.promise, exchange()]);
+  } finally {
+    clearTimeout(deadline);
+    signal?.removeEventListener('abort', cancel);
+  }
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import type { describeService } from '../dubbo/catalog.ts';
+import { incompleteLines } from '../paging.ts';
+import { asData } from '../text/data.ts';
+import { counted, paragraphs } from '../text/table.ts';
+import { acceptInterfaceName, serviceKey } from './dubbo-arguments.ts';
+import { optionalText, query } from './operation.ts';
+
+export type Variant = Awaited<ReturnType<typeof describeService>>['variants'][number];
+
+function showProviders({ key, providers }: Variant): string[] {
+  const lines = providers.map(({ url, application, release, notCallable }) =>
+    [' ', url, application, release && `Dubbo ${release}`, notCallable && `(not callable: ${notCallable})`]
+      .filter(Boolean)
+      .join(' '),
+  );
+  return [key, ...lines];
+}
+
+function showMembers({ typed, methods, classes }: Variant): string {
+  if (!typed) return `Methods, with no metadata for their types: ${methods.map(({ name }) => name).join(', ')}`;
+  const declarations = classes.map(({ name, fields, constants }) =>
+    constants.length > 0
+      ? `enum ${name} {${constants.join(', ')}}`
+      : `${name} {${fields.map((field) => `${field.type} ${field.name}`).join('; ')}}`,
+  );
+  return [...methods.map(({ returns, signature }) => `${returns} ${signature}`), ...declarations].join('\n');
+}
+
+export const dubboGetServiceDetail = query({
+  name: 'dubbo_get_service_detail',
+  summary: "Show a Dubbo service's methods, DTO fields, versions and groups.",
+  effect: 'read',
+  uses: 'dubbo',
+  input: z.object({ service: z.string(), method: optionalText, env: optionalText }),
+  normalize: acceptInterfaceName,
+
+  run: async (input, context) => (await context.dubbo()).describe(serviceKey(input), input.method),
+
+  render({ service, variants, incomplete }) {
+    // Versions often have the same signatures, which are then written once.
+    const blocks = [...Map.groupBy(variants, showMembers)].map(([members, alike]) =>
+      [...alike.flatMap(showProviders), members].join('\n'),
+    );
+    return paragraphs(
+      `${counted(variants.length, 'variant')} (group/interface:version) of ${service}.`,
+      variants.some(({ typed }) => !typed) && 'Where types are unknown, give them in the method: name(long, String).',
+      incompleteLines(incomplete),
+      asData(blocks.join('\n\n')),
+    );
+  },
+  whenCut: 'Pass method to see only that method and its classes.',
+});

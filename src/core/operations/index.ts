@@ -1,0 +1,41 @@
+import { t } from '@vscode/l10n';
+import type { Configuration } from '../config/configuration.ts';
+import { Problem } from '../problem.ts';
+import { suggest } from '../text/suggest.ts';
+import { checkGlobalLock } from './check-global-lock.ts';
+import { dubboGetServiceDetail } from './dubbo-get-service-detail.ts';
+import { dubboInvoke } from './dubbo-invoke.ts';
+import { dubboListEnvs } from './dubbo-list-envs.ts';
+import { dubboListServices } from './dubbo-list-services.ts';
+import { dubboSwitchEnv } from './dubbo-switch-env.ts';
+import { getAbnormalSessions } from './get-abnormal-sessions.ts';
+import { getTCNameSpaces } from './get-tc-name-spaces.ts';
+import type { Operation } from './operation.ts';
+import { queryGlobalLock } from './query-global-lock.ts';
+import { queryGlobalSession } from './query-global-session.ts';
+
+/** The table. MCP, the command line and the reference page all come from it. */
+export const operations: Operation[] = [
+  getAbnormalSessions,
+  queryGlobalSession,
+  queryGlobalLock,
+  checkGlobalLock,
+  getTCNameSpaces,
+  dubboListServices,
+  dubboGetServiceDetail,
+  dubboInvoke,
+  dubboListEnvs,
+  dubboSwitchEnv,
+];
+
+/** Those that some environment can use. The others still run when called, and say what is missing. */
+export function usableOperations(configuration: Configuration): Operation[] {
+  return operations.filter(({ uses }) => !uses || configuration.offers(uses));
+}
+
+export function findOperation(name: string): Operation | Problem {
+  const names = operations.map((operation) => operation.name);
+  return (
+    operations[names.indexOf(name)] ?? new Problem('usage', t`There is no tool named ${name}.`, suggest(name, names))
+  );
+}

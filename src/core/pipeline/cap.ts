@@ -1,0 +1,26 @@
+import { DATA_END, DATA_START } from '../text/data.ts';
+
+export const DEFAULT_TOKENS = 4000;
+export const MAX_TOKENS = 100_000;
+
+/** Roughly what a character costs under cl100k_base, rounded up: words are cheap, digits and Chinese are not. */
+function cost(code: number): number {
+  if (code > 127) return 1.3;
+  if (code === 32 || (code >= 97 && code <= 122)) return 0.22;
+  return code >= 48 && code <= 57 ? 0.42 : 0.6;
+}
+
+/** Cuts a reply for a model to about so many tokens, and says what is missing and how to get it. */
+export function cap(text: string, tokens: number, howToGetMore: string): string {
+  let end = 0;
+  for (let spent = 0; end < text.length && spent < tokens; end++) spent += cost(text.charCodeAt(end));
+  if (end === text.length) return text;
+
+  // Half a row or half a number would read as a whole one.
+  const head = text.slice(0, end);
+  const boundary = ['\n', ','].map((mark) => head.lastIndexOf(mark)).find((at) => at > end / 2);
+  const kept = head.slice(0, boundary).toWellFormed();
+  const insideData = kept.lastIndexOf(DATA_START) > kept.lastIndexOf(DATA_END);
+  const note = `CUT: only the first ${kept.length} of ${text.length} characters are shown. ${howToGetMore}`;
+  return `${kept}…\n${insideData ? `${DATA_END}\n` : ''}${note}`;
+}

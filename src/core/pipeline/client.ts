@@ -1,0 +1,21 @@
+import type { LiveConfiguration } from '../config/live-configuration.ts';
+
+/** One MCP connection, one CLI run or one sidebar, with the state that is its own. */
+export class Client {
+  name: string;
+  #switched: { env: string; activeChanges: number } | undefined;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  switchTo(env: string, live: LiveConfiguration): void {
+    this.#switched = { env, activeChanges: live.activeChanges };
+  }
+
+  /** The environment of a call that names none. A person's later choice of the active one overrides a switch. */
+  defaultEnvironment(live: LiveConfiguration): string | undefined {
+    const { active } = live.current();
+    return this.#switched?.activeChanges === live.activeChanges ? this.#switched.env : active;
+  }
+}

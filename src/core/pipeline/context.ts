@@ -1,0 +1,75 @@
+import { t } from '@vscode/l10n';
+import type { Environment } from '../config/environment.ts';
+import type { LiveConfiguration } from '../config/live-configuration.ts';
+import type { Dubbo } from '../dubbo/dubbo.ts';
+import { Problem } from '../problem.ts';
+import type { Seata } from '../seata/seata.ts';
+import { localZone } from '../text/time.ts';
+import type { Client } from './client.ts';
+
+// Logins and caches live as long as the settings that they were made from. Their sockets close themselves when idle.
+const seataClients = new WeakMap<Environment, Promise<Seata>>();
+const dubboClients = new WeakMap<Environment, Promise<Dubbo>>();
+
+function remember<T>(clients: WeakMap<Environment, T>, env: Environment, create: () => T): T {
+  if (!clients.has(env)) clients.set(env, create());
+  return clients.get(env)!;
+}
+
+function missing(env: Environment, key: string): Problem {
+  const cause = t`The environment ${env.name} has no ${key}.`;
+  return new Problem('config', cause, t`Set ${`env.${env.name}.${key}`}, or pass another env.`);
+}
+
+/** What an operation can reach during one call. Drivers load on first use, which keeps start-up short. */
+export class Context {
+  readonly live: LiveConfiguration;
+  readonly client: Client;
+  readonly signal: AbortSignal;
+  readonly #requested: string | undefined;
+  #env: Environment | undefined;
+
+  constructor(live: LiveConfiguration, client: Client, signal: AbortSignal, env: string | undefined) {
+    this.live = live;
+    this.client = client;
+    this.signal = signal;
+    this.#requested = env;
+  }
+
+  /** Fixed at first use, so an edit during the call cannot mix two environments. */
+  get env(): Environment {
+    return (this.#env ??= this.live
+      .current()
+      .environment(this.#requested ?? this.client.defaultEnvironment(this.live)));
+  }
+
+  /** Undefined until the call has used an environment. */
+  get envInUse(): Environment | undefined {
+    return this.#env;
+  }
+
+  get zone(): string {
+    return this.env.timezone ?? localZone();
+  }
+
+  /** The same call on the same environment, with the settings as they are now. */
+  afresh(): Context {
+    return new Context(this.live, this.client, this.signal, this.env.name);
+  }
+
+  seata(): Promise<Seata> {
+    const { env } = this;
+    return remember(seataClients, env, async () => {
+      if (!env.seata) throw missing(env, 'seata.url');
+      return new (await import('../seata/seata.ts')).Seata(env.seata, env.timeout);
+    });
+  }
+
+  dubbo(): Promise<Dubbo> {
+    const { env } = this;
+    return remember(dubboClients, env, async () => {
+      if (!env.registry) throw missing(env, 'registry');
+      return new (await import('../dubbo/dubbo.ts')).Dubbo(env.registry, env.timeout);
+    });
+  }
+}

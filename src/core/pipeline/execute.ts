@@ -1,0 +1,86 @@
+import { t } from '@vscode/l10n';
+import type { LiveConfiguration } from '../config/live-configuration.ts';
+import type { Operation } from '../operations/operation.ts';
+import { toProblem, type ProblemReport } from '../problem.ts';
+import { asData, oneLine } from '../text/data.ts';
+import { isRecord } from '../text/json.ts';
+import { paragraphs } from '../text/table.ts';
+import type { Approver } from './approval.ts';
+import type { Audit } from './audit.ts';
+import { cap, DEFAULT_TOKENS } from './cap.ts';
+import { carryOut } from './change.ts';
+import type { Client } from './client.ts';
+import { Context } from './context.ts';
+import { mask, refuseMaskedInput } from './mask.ts';
+import { validate } from './validate.ts';
+
+/** What a face gives the core once. */
+export interface Host {
+  configuration: LiveConfiguration;
+  approver: Approver;
+  audit: Audit;
+}
+
+export interface Call {
+  client: Client;
+  signal?: AbortSignal;
+  onProgress?: ((message: string) => void) | undefined;
+}
+
+interface Drawn {
+  env: string | undefined;
+  warnings: string[];
+  /** The outcome in words. Those for a model are cut to its budget. */
+  text(reader: 'model' | 'person'): string;
+}
+
+export type Outcome<Result> = Drawn & ({ ok: true; value: Result } | { ok: false; problem: ProblemReport });
+
+export function describeProblem({ cause, detail, next }: ProblemReport): string {
+  return paragraphs(oneLine(cause), detail && asData(detail), t`Next: ${oneLine(next)}`);
+}
+
+/** Every face runs every operation through here: validate, policy, approve, run, audit, mask, cap. It never throws. */
+export async function execute<Input extends object, Result>(
+  host: Host,
+  operation: Operation<Input, Result>,
+  raw: unknown,
+  { client, signal = new AbortController().signal, onProgress }: Call,
+): Promise<Outcome<Result>> {
+  const warnings: string[] = [];
+  let context: Context | undefined;
+
+  const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
+    const env = context?.envInUse?.name;
+    const label = env !== undefined && host.configuration.current().names.length > 1 ? `[${env}] ` : '';
+    const text = (reader: 'model' | 'person') => {
+      const whole = label + words();
+      return paragraphs(reader === 'model' ? cap(whole, tokens, howToGetMore) : whole, ...warnings);
+    };
+    return { env, warnings, text };
+  };
+  const masked = <T>(value: T) => mask(value, context?.envInUse?.masking ?? true);
+
+  try {
+    const given = operation.normalize && isRecord(raw) ? operation.normalize(raw) : raw;
+    const input = validate(operation.input, given) as Input;
+    const env = 'env' in input && typeof input.env === 'string' ? input.env : undefined;
+    context = new Context(host.configuration, client, signal, env);
+    if (operation.uses && context.env.masking) refuseMaskedInput(input);
+
+    let result: Result;
+    if ('run' in operation) {
+      result = await operation.run(input, context);
+    } else if (operation.isRead?.(input, context.env)) {
+      result = await (await operation.plan(input, context)).send();
+    } else {
+      const onWarning = (warning: string) => warnings.push(warning);
+      result = await carryOut(operation, input, context, { ...host, onProgress, onWarning });
+    }
+    const value = masked(result);
+    return { ok: true, value, ...drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut) };
+  } catch (error) {
+    const problem = masked(toProblem(error).toJSON());
+    return { ok: false, problem, ...drawn(() => describeProblem(problem)) };
+  }
+}

@@ -1,0 +1,94 @@
+import type { Paged, Paging } from '../paging.ts';
+import { HIDDEN, withoutCredentials } from '../text/redact.ts';
+import { isoTime } from '../text/time.ts';
+import type { Cluster } from './cluster.ts';
+import { readAll, readPage, toPage, type Listing } from './listing.ts';
+import { lockTable, type LockRecord } from './records.ts';
+import type { Rows } from './scan.ts';
+import { longBefore, within, type TimeRange } from './time-range.ts';
+import { isBareId, transactionListing } from './transactions.ts';
+
+export interface LockFilter {
+  xid?: string | undefined;
+  transactionId?: string | undefined;
+  branchId?: string | undefined;
+  tableName?: string | undefined;
+  pk?: string | undefined;
+  resourceId?: string | undefined;
+  range?: TimeRange | undefined;
+}
+
+export type Lock = ReturnType<typeof toLock>;
+
+function toLock(record: LockRecord, zone: string) {
+  return {
+    tableName: record.tableName ?? undefined,
+    pk: record.pk ?? undefined,
+    xid: record.xid,
+    transactionId: record.transactionId,
+    branchId: record.branchId,
+    resourceId: record.resourceId ?? undefined,
+    lockedAt: record.gmtCreate ? isoTime(record.gmtCreate, zone) : undefined,
+  };
+}
+
+function lockListing({
+  xid,
+  transactionId,
+  branchId,
+  tableName,
+  pk,
+  resourceId,
+  range,
+}: LockFilter): Listing<LockRecord> {
+  // A model only ever sees a resource id without its password.
+  const resource = resourceId && withoutCredentials(resourceId);
+  return {
+    table: lockTable,
+    parameters: {
+      ...(isBareId(xid) ? { transactionId: xid } : { xid, transactionId }),
+      branchId,
+      tableName,
+      // The db and file stores ignore these two, and the redis store needs them.
+      pk,
+      resourceId: resourceId?.includes(HIDDEN) ? undefined : resourceId,
+    },
+    keep: (row) =>
+      (xid === undefined || row.xid === xid || row.transactionId === xid) &&
+      (transactionId === undefined || row.transactionId === transactionId) &&
+      (branchId === undefined || row.branchId === branchId) &&
+      (tableName === undefined || row.tableName?.toLowerCase() === tableName.toLowerCase()) &&
+      (pk === undefined || row.pk === pk) &&
+      (resource === undefined || withoutCredentials(row.resourceId ?? '') === resource) &&
+      (!row.gmtCreate || within(range, row.gmtCreate)),
+    isPastRange: (row) => longBefore(range, row.gmtCreate ?? Infinity),
+  };
+}
+
+/** The file store keeps no time for a lock, so the start of its transaction stands in. */
+async function byHolderTime(cluster: Cluster, signal: AbortSignal, locks: Rows<LockRecord>, range: TimeRange) {
+  if (locks.rows.every((row) => row.gmtCreate)) return locks;
+  const holders = await readAll(cluster, signal, transactionListing({ range }));
+  const inRange = new Set(holders.rows.map((holder) => holder.xid));
+  const rows = locks.rows.filter((row) => row.gmtCreate || inRange.has(row.xid));
+  return { rows, gaps: [...new Set([...locks.gaps, ...holders.gaps])] };
+}
+
+export async function findLocks(
+  cluster: Cluster,
+  signal: AbortSignal,
+  filter: LockFilter,
+  { zone, ...paging }: Paging & { zone: string },
+): Promise<Paged & { locks: Lock[] }> {
+  const listing = lockListing(filter);
+  const { range, pk, resourceId } = filter;
+
+  async function filterOurselves() {
+    const all = await readAll(cluster, signal, listing);
+    return toPage(range ? await byHolderTime(cluster, signal, all, range) : all, paging);
+  }
+  const { rows, ...page } = await (range || pk || resourceId
+    ? filterOurselves()
+    : readPage(cluster, signal, listing, paging));
+  return { ...page, locks: rows.map((row) => toLock(row, zone)) };
+}
