@@ -1,0 +1,57 @@
+import { text } from 'node:stream/consumers';
+import { t } from '@vscode/l10n';
+import { findOperation } from '../core/operations/index.ts';
+import { Client } from '../core/pipeline/client.ts';
+import { describeProblem, execute, type Host, type Outcome } from '../core/pipeline/execute.ts';
+import { isProblem, Problem, type ProblemKind } from '../core/problem.ts';
+import { visible } from '../core/text/data.ts';
+import { parseExact } from '../core/text/json.ts';
+
+function parseArguments(json: string): unknown {
+  try {
+    return parseExact(json);
+  } catch {
+    const next = t`Put them in single quotes, or pass - and pipe them in. For example: ${`'{"env": "test"}'`}`;
+    return new Problem('usage', t`The arguments are not valid JSON.`, next);
+  }
+}
+
+function refused(problem: Problem): Outcome<unknown> {
+  const report = problem.toJSON();
+  return { ok: false, problem: report, env: undefined, warnings: [], text: () => describeProblem(report) };
+}
+
+async function run(host: Host, tool: string, json: string): Promise<Outcome<unknown>> {
+  const operation = findOperation(tool);
+  if (isProblem(operation)) return refused(operation);
+  const raw = parseArguments(json === '-' ? await text(process.stdin) : json);
+  if (isProblem(raw)) return refused(raw);
+
+  // Ctrl+C cancels, so that the outcome says whether anything was sent.
+  const interrupt = new AbortController();
+  process.once('SIGINT', () => interrupt.abort());
+  let told = false;
+  function onProgress(message: string): void {
+    if (!told) console.error(message);
+    told = true;
+  }
+  return execute(host, operation, raw, { client: new Client('txlens call'), signal: interrupt.signal, onProgress });
+}
+
+/** Prints the outcome, and gives the kind of failure if it was one. */
+export async function call(
+  host: Host,
+  tool: string,
+  json: string,
+  options: { json?: boolean },
+): Promise<ProblemKind | undefined> {
+  const outcome = await run(host, tool, json);
+  if (options.json) {
+    const body = outcome.ok ? (outcome.value as object) : { error: outcome.problem };
+    console.log(visible(JSON.stringify({ env: outcome.env, ...body }, undefined, 2)));
+    for (const warning of outcome.warnings) console.error(warning);
+  } else {
+    (outcome.ok ? console.log : console.error)(outcome.text('person'));
+  }
+  return outcome.ok ? undefined : outcome.problem.kind;
+}

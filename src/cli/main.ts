@@ -1,0 +1,60 @@
+import { t } from '@vscode/l10n';
+import { Command, InvalidArgumentError } from 'commander';
+import { createHost } from '../core/host.ts';
+import { operations } from '../core/operations/index.ts';
+import type { Approver } from '../core/pipeline/approval.ts';
+import { describeProblem } from '../core/pipeline/execute.ts';
+import { toProblem } from '../core/problem.ts';
+import { version } from '../version.ts';
+import { loadTranslations } from './locale.ts';
+
+const WRONG_USAGE = 2;
+
+loadTranslations();
+
+const program = new Command('txlens')
+  .description(t`Find stuck Apache Seata transactions and call Apache Dubbo services.`)
+  .version(version)
+  .option('--config <file>', t`read this file in place of the usual configuration`)
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError(t`Run txlens --help to see the usage.`)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USAGE));
+
+const askInBrowser: Approver = async (...asking) => (await import('./browser-approval.ts')).askInBrowser(...asking);
+const host = () => createHost(askInBrowser, program.opts<{ config?: string }>().config);
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError(t`Give a number from 0 to 65535.`);
+}
+
+program
+  .command('mcp')
+  .description(t`serve MCP over stdio`)
+  .action(async () => (await import('../mcp/stdio.ts')).serveStdio(host()));
+
+program
+  .command('serve')
+  .description(t`serve MCP at /mcp and /sse on loopback, behind the token in TXLENS_TOKEN or a new one`)
+  .option('--port <number>', t`the port; 0 takes a free one`, parsePort, 7391)
+  .action(async ({ port }: { port: number }) => (await import('./serve.ts')).serve(host(), port));
+
+program
+  .command('call')
+  .description(t`run one tool`)
+  .argument('<tool>')
+  .argument('[json]', t`its arguments, or - to read them from stdin`, '{}')
+  .option('--json', t`print the whole result as exact JSON`)
+  .addHelpText('after', () => `\n${operations.map(({ name, summary }) => `${name}\n  ${summary}`).join('\n')}`)
+  .addHelpText('after', `\ntxlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
+  .action(async (tool: string, json: string, options: { json?: boolean }) => {
+    const failure = await (await import('./call.ts')).call(host(), tool, json, options);
+    if (failure) process.exitCode = failure === 'usage' ? WRONG_USAGE : 1;
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(describeProblem(toProblem(error).toJSON()));
+  process.exitCode = 1;
+}

@@ -1,0 +1,30 @@
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import { isRecord, parseExact } from '../core/text/json.ts';
+
+export const MAX_MESSAGE_BYTES = 4 * 2 ** 20;
+
+const failure = (code: number, message: string) => ({ jsonrpc: '2.0', id: null, error: { code, message } });
+
+export const tooLarge = failure(ErrorCode.InvalidRequest, 'The message is over 4 MB. Send smaller arguments.');
+export const notJson = failure(ErrorCode.ParseError, 'The message is not JSON, or is nested too deeply.');
+export const refusal = (message: string) => failure(ErrorCode.InvalidRequest, message);
+
+const callParameters = (message: unknown) =>
+  isRecord(message) && message.method === 'tools/call' && isRecord(message.params) ? message.params : undefined;
+
+/**
+ * The SDK's transports use JSON.parse, which rounds a long and drops a decimal's zeros. So we parse for them, and keep
+ * the digits of every number in a tool's arguments. Gives undefined for text that is not JSON.
+ */
+export function parseMessage(text: string): unknown {
+  try {
+    const message: unknown = JSON.parse(text);
+    const calls = [message].flat().map(callParameters);
+    if (!calls.some(Boolean)) return message;
+    const exact = [parseExact(text)].flat().map(callParameters);
+    for (const [index, call] of calls.entries()) if (call?.arguments) call.arguments = exact[index]?.arguments;
+    return message;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Tool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import type { Operation } from '../core/operations/operation.ts';
+
+function annotationsOf({ effect, uses }: Operation): ToolAnnotations {
+  // A Dubbo method can reach anything. Every other tool stays within the configured servers.
+  if (effect === 'read') return { readOnlyHint: true, openWorldHint: false };
+  return {
+    readOnlyHint: false,
+    destructiveHint: effect === 'destroy',
+    idempotentHint: effect === 'local',
+    openWorldHint: uses === 'dubbo',
+  };
+}
+
+const tools = new WeakMap<Operation, Tool>();
+
+export function toTool(operation: Operation): Tool {
+  let tool = tools.get(operation);
+  if (!tool) {
+    const { $schema: _dialect, ...schema } = z.toJSONSchema(operation.input, {
+      io: 'input',
+      // Every client pays for the list in tokens. Bounds are checked on each call, and the error names them.
+      override({ jsonSchema }) {
+        for (const bound of ['minimum', 'maximum', 'maxLength', 'pattern']) delete jsonSchema[bound];
+      },
+    });
+    tool = {
+      name: operation.name,
+      description: operation.summary,
+      inputSchema: schema as Tool['inputSchema'],
+      annotations: annotationsOf(operation),
+    };
+    tools.set(operation, tool);
+  }
+  return tool;
+}

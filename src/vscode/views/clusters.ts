@@ -1,0 +1,47 @@
+import { t } from '@vscode/l10n';
+import { getTCNameSpaces } from '../../core/operations/get-tc-name-spaces.ts';
+import type { ClusterChoice } from '../../core/seata/seata.ts';
+import { gapNodes, joined, note, type Node, type Run } from './node.ts';
+
+type Cluster = Awaited<ReturnType<typeof getTCNameSpaces.run>>['clusters'][number];
+
+function clusterNode({ cluster, vGroups, nodes }: Cluster): Node {
+  const children = nodes.map(({ url, version, role, problem }) => ({
+    label: url.replace(/^http:\/\//, ''),
+    description: problem ?? joined(version && `Seata ${version}`, role),
+    tooltip: problem,
+    icon: problem ? 'error' : 'server',
+    color: problem && 'list.errorForeground',
+    copy: url,
+  }));
+  return {
+    label: cluster,
+    description: vGroups.join(', '),
+    icon: 'type-hierarchy',
+    expanded: true,
+    children: () => (children.length > 0 ? children : [note(t`No coordinator is running.`)]),
+  };
+}
+
+export async function clusterNodes(run: Run): Promise<Node[]> {
+  const { clusters, incomplete } = await run(getTCNameSpaces, {});
+  const namespaces = [...Map.groupBy(clusters, ({ namespace }) => namespace)].map(([namespace, members]) => ({
+    label: namespace,
+    icon: 'symbol-namespace',
+    expanded: true,
+    children: () => members.map(clusterNode),
+  }));
+  return [...gapNodes(incomplete), ...namespaces];
+}
+
+/** The rows of the only cluster, or a level with a row for each cluster. */
+export async function perCluster(run: Run, load: (choice: ClusterChoice) => Promise<Node[]>): Promise<Node[]> {
+  const { clusters, incomplete } = await run(getTCNameSpaces, {});
+  const rows = clusters.map(({ namespace, cluster }) => ({
+    label: `${namespace}/${cluster}`,
+    icon: 'type-hierarchy',
+    expanded: true,
+    children: () => load({ namespace, cluster }),
+  }));
+  return [...gapNodes(incomplete), ...(rows.length === 1 ? await rows[0]!.children() : rows)];
+}

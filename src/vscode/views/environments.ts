@@ -1,0 +1,22 @@
+import { t } from '@vscode/l10n';
+import { dubboListEnvs } from '../../core/operations/dubbo-list-envs.ts';
+import { facts, joined, type Node, type Run } from './node.ts';
+
+export async function environmentNodes(run: Run): Promise<Node[]> {
+  const { active, environments } = await run(dubboListEnvs, {});
+  const writesText = { ask: t`writes need a click`, refused: t`read-only`, run: t`writes run unasked` };
+
+  return environments.map(({ name, seata, registry, writes, problem }) => ({
+    label: name,
+    description: joined(name === active && t`active`, problem?.cause, writes && writesText[writes]),
+    tooltip: problem
+      ? `${problem.cause}\n${problem.next}`
+      : facts([
+          ['Seata', seata?.join(', ')],
+          [t`Registry`, registry],
+        ]),
+    icon: problem ? 'error' : name === active ? 'pass-filled' : 'circle-large-outline',
+    color: problem ? 'list.errorForeground' : name === active ? 'charts.green' : undefined,
+    command: { command: 'txlens.switchEnvironment', arguments: [name] },
+  }));
+}

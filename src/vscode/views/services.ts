@@ -1,0 +1,54 @@
+import { t } from '@vscode/l10n';
+import { dubboGetServiceDetail, type Variant } from '../../core/operations/dubbo-get-service-detail.ts';
+import { dubboListServices } from '../../core/operations/dubbo-list-services.ts';
+import { gapNodes, joined, paged, type Node, type Run } from './node.ts';
+
+function memberNodes({ providers, methods, typed }: Variant): Node[] {
+  const providerNodes = providers.map(({ url, application, release, notCallable }, index) => ({
+    label: url,
+    key: `${url} ${index}`,
+    description: joined(application, release && `Dubbo ${release}`, notCallable),
+    icon: notCallable ? 'circle-slash' : 'server',
+    copy: url,
+  }));
+  const methodNodes = methods.map(({ signature, returns }, index) => ({
+    label: signature,
+    key: `${signature} ${index}`,
+    description: typed ? returns : t`types unknown`,
+    icon: 'symbol-method',
+    copy: signature,
+  }));
+  const count = String(providers.length);
+  return [{ label: t`Providers`, description: count, icon: 'server', children: () => providerNodes }, ...methodNodes];
+}
+
+async function variantNodes(run: Run, service: string): Promise<Node[]> {
+  const { variants, incomplete } = await run(dubboGetServiceDetail, { service });
+  const rows = variants.map((variant) => ({
+    label: joined(variant.version ?? t`no version`, variant.group),
+    icon: 'versions',
+    copy: variant.key,
+    expanded: variants.length === 1,
+    children: () => memberNodes(variant),
+  }));
+  return [...gapNodes(incomplete), ...rows];
+}
+
+export function serviceNodes(run: Run): Promise<Node[]> {
+  return paged(
+    (pageNum) => run(dubboListServices, { pageNum }),
+    ({ services }) =>
+      services.map(({ service, applications, providers }) => ({
+        // The package would push the name out of a narrow sidebar.
+        label: service.slice(service.lastIndexOf('.') + 1),
+        key: service,
+        description: joined(providers === 0 && t`no provider by interface`, applications.join(', '), service),
+        tooltip: service,
+        icon: 'symbol-interface',
+        color: providers === 0 ? 'disabledForeground' : undefined,
+        copy: service,
+        children: () => variantNodes(run, service),
+      })),
+    t`No service is registered.`,
+  );
+}

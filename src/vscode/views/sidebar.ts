@@ -1,0 +1,47 @@
+import * as vscode from 'vscode';
+import type { Part } from '../../core/config/schema.ts';
+import { Client } from '../../core/pipeline/client.ts';
+import { execute, type Host } from '../../core/pipeline/execute.ts';
+import { withConfiguration } from '../settings.ts';
+import { clusterNodes } from './clusters.ts';
+import { environmentNodes } from './environments.ts';
+import { lockNodes } from './locks.ts';
+import { LoadFailure, type Run } from './node.ts';
+import { serviceNodes } from './services.ts';
+import { transactionNodes } from './transactions.ts';
+import { Tree } from './tree.ts';
+
+export interface Sidebar extends vscode.Disposable {
+  refresh(): void;
+}
+
+export function createSidebar(host: Host): Sidebar {
+  const client = new Client('TxLens sidebar');
+  const run: Run = async (operation, input) => {
+    const outcome = await execute(host, operation, input, { client });
+    if (!outcome.ok) throw new LoadFailure(outcome.problem);
+    return outcome.value;
+  };
+
+  const environments = new Tree('txlens.environments', () => environmentNodes(run));
+  const servers = [
+    new Tree('txlens.clusters', () => clusterNodes(run)),
+    new Tree('txlens.transactions', () => transactionNodes(run)),
+    new Tree('txlens.locks', () => lockNodes(run)),
+    new Tree('txlens.services', () => serviceNodes(run)),
+  ];
+  const trees = [environments, ...servers];
+  const refresh = () => trees.forEach((tree) => tree.refresh());
+
+  const following = withConfiguration(host.configuration, () => {
+    const configuration = host.configuration.current();
+    for (const part of ['seata', 'dubbo'] satisfies Part[]) {
+      void vscode.commands.executeCommand('setContext', `txlens.${part}`, configuration.offers(part));
+    }
+    // Each view names its environment, so that a screenshot of one cannot be taken for another.
+    for (const { view } of servers) view.description = configuration.active;
+    refresh();
+  });
+  const owned = vscode.Disposable.from(following, ...trees);
+  return { refresh, dispose: () => void owned.dispose() };
+}

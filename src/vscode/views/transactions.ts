@@ -1,0 +1,79 @@
+import { t } from '@vscode/l10n';
+import { getAbnormalSessions } from '../../core/operations/get-abnormal-sessions.ts';
+import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
+import type { ClusterChoice } from '../../core/seata/seata.ts';
+import { showStatus } from '../../core/seata/statuses.ts';
+import type { Branch, Transaction } from '../../core/seata/transaction.ts';
+import type { TransactionPage } from '../../core/seata/transactions.ts';
+import { duration } from '../../core/text/time.ts';
+import { perCluster } from './clusters.ts';
+import { facts, joined, note, paged, type Node, type Run } from './node.ts';
+
+const looks = {
+  failed: { icon: 'error', color: 'list.errorForeground' },
+  retrying: { icon: 'sync', color: 'list.warningForeground' },
+  paused: { icon: 'debug-pause', color: 'list.warningForeground' },
+  overdue: { icon: 'watch', color: 'list.warningForeground' },
+};
+
+/** The database's name is the telling part of a JDBC URL. */
+export const shortResource = (resourceId = '') =>
+  /^jdbc:.*\/([^/?;]+)/.exec(resourceId.split('?')[0]!)?.[1] ?? resourceId;
+
+function branchNode(branch: Branch): Node {
+  return {
+    label: shortResource(branch.resourceId) || branch.branchId,
+    key: branch.branchId,
+    description: joined(branch.branchType, showStatus(branch), branch.branchId),
+    tooltip: facts([
+      ['branchId', branch.branchId],
+      [t`Resource`, branch.resourceId],
+      [t`Client`, branch.clientId],
+      [t`Data`, branch.applicationData],
+    ]),
+    icon: branch.branchType === 'TCC' ? 'symbol-event' : 'database',
+    copy: branch.branchId,
+  };
+}
+
+export function transactionNode(transaction: Transaction): Node {
+  const { xid, transactionName, applicationId, attention, branches } = transaction;
+  return {
+    label: transactionName ?? xid,
+    key: xid,
+    description: joined(showStatus(transaction), duration(transaction.ageSeconds), applicationId, xid),
+    tooltip: facts([
+      ['xid', xid],
+      [t`Status`, showStatus(transaction)],
+      [t`Application`, applicationId],
+      [t`Began`, transaction.beginTime],
+      [t`Timeout`, `${transaction.timeoutMs / 1000}s`],
+    ]),
+    ...(attention ? looks[attention] : { icon: 'circle-outline' }),
+    copy: xid,
+    children: () =>
+      branches?.length ? branches.map(branchNode) : [note(branches ? t`No branches.` : t`The branches were not read.`)],
+  };
+}
+
+const toNodes = ({ transactions }: TransactionPage) => transactions.map(transactionNode);
+
+async function groups(run: Run, nameSpaceDetail: ClusterChoice): Promise<Node[]> {
+  const abnormal = (pageNum: number) =>
+    run(getAbnormalSessions, { nameSpaceDetail, abnormalSessionParam: { pageNum } });
+  const all = (pageNum: number) =>
+    run(queryGlobalSession, { nameSpaceDetail, paramDto: { pageNum, withBranch: true } });
+  const first = await abnormal(1);
+  return [
+    {
+      label: t`Needs Attention`,
+      description: `${first.total}${first.incomplete.length > 0 ? '+' : ''}`,
+      expanded: true,
+      children: () =>
+        paged(async (pageNum) => (pageNum === 1 ? first : abnormal(pageNum)), toNodes, t`Nothing is stuck.`),
+    },
+    { label: t`All Transactions`, children: () => paged(all, toNodes, t`No transactions.`) },
+  ];
+}
+
+export const transactionNodes = (run: Run) => perCluster(run, (choice) => groups(run, choice));
