@@ -40,6 +40,6 @@ export function provideMcpServer(host: Host): vscode.Disposable {
       return definition;
     },
   });
-  const stop = new vscode.Disposable(() => void server?.then(({ close }) => close()));
+  const stop = new vscode.Disposable(() => void server?.then((running) => running.close()));
   return vscode.Disposable.from(registration, changed, new vscode.Disposable(stopWatching), stop);
 }

@@ -51,7 +51,7 @@ function locate(name: string, also: string[] = []): string | undefined {
 
 function run([command, ...args]: string[]): boolean {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return spawnSync(command!, args, { stdio: ['ignore', 2, 2], env }).status === 0;
+  return spawnSync(command, args, { stdio: ['ignore', 2, 2], env }).status === 0;
 }
 
 function install(name: string, recipe: Recipe): void {

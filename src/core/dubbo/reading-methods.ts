@@ -45,7 +45,7 @@ function matchesWholeWords(name: string, ends: number[], pattern: RegExp): boole
   if (!pattern.test(name)) return false;
   let length = 1;
   while (length < name.length && !pattern.test(name.slice(0, length))) length++;
-  return ends.includes(length) || ends.includes(length - 1);
+  return ends.includes(length) || (ends.includes(length - 1) && /[\p{Lu}_]/u.test(name[length - 1]!));
 }
 
 export function isReadingMethod(name: string, patterns: RegExp[]): boolean {

@@ -7,7 +7,7 @@ export const MAX_TOKENS = 100_000;
 function cost(code: number): number {
   if (code > 127) return 1.3;
   if (code === 32 || (code >= 97 && code <= 122)) return 0.22;
-  return code >= 48 && code <= 57 ? 0.42 : 0.6;
+  return code >= 48 && code <= 57 ? 0.45 : 0.8;
 }
 
 /** Cuts a reply for a model to about so many tokens, and says what is missing and how to get it. */

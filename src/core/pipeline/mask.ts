@@ -69,18 +69,20 @@ export function mask<T>(result: T, enabled: boolean): T {
       let { shown } = known;
       // Two keys can mask to the same text, and neither entry may be lost.
       for (let n = 2; Object.hasOwn(masked, shown); n++) shown = `${known.shown}#${n}`;
-      setOwn(masked, shown, copy(value[key], known.rule));
+      setOwn(masked, shown, copy(value[key], rule === 'secret' ? rule : known.rule));
     }
     return masked;
   }
   return copy(result, enabled ? 'text' : 'whole') as T;
 }
 
-const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|"\*{6}"/;
+const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=]\*{6}(?!\*)/;
 
 /** A masked value that came back as an argument would look up nothing, or overwrite real data with stars. */
 export function refuseMaskedInput(input: unknown): void {
-  const [found] = maskedForm.exec(JSON.stringify(input).replaceAll(`${HIDDEN}@`, '')) ?? [];
+  // A resource id is only compared, with its password left out on both sides.
+  const [found] =
+    maskedForm.exec(JSON.stringify(input, (key, value: unknown) => (key === 'resourceId' ? '' : value))) ?? [];
   if (!found) return;
   const next = t`Ask the user for the real value, or look the record up by its id.`;
   throw new Problem('usage', t`An argument holds a masked value (${found}), not the real one.`, next);

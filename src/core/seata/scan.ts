@@ -56,7 +56,11 @@ export async function scanStore<Row extends Stored>(
         // When a row goes, those behind it move up, and one may cross into a page that was already read.
         shrank ||= page.total < total;
         total = page.total;
-        for (const row of page.data) seen.add(table.key(row)) && found.set(table.key(row), row);
+        for (const row of page.data) {
+          const key = table.key(row);
+          seen.add(key);
+          found.set(key, row);
+        }
       }
       const oldest = batch.at(-1)!.data.at(-1);
       if (inDatabase && first === 1 && oldest && isPastRange?.(oldest)) return shrank ? 'moved' : 'whole';

@@ -18,7 +18,7 @@ async function javaArguments(folder: string, generation: 'dubbo2' | 'dubbo3'): P
     // Dubbo keeps caches in the home folder.
     `-Duser.home=${folder}`,
     '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn',
-    '-Dorg.slf4j.simpleLogger.log.org.apache.zookeeper.server.ZooKeeperServer=info',
+    '-Dorg.slf4j.simpleLogger.log.org.apache.zookeeper.server.ContainerManager=info',
     '-cp',
     join(import.meta.dirname, 'resources') + delimiter + (await buildDubbo(generation)),
   ];
@@ -41,7 +41,8 @@ export async function startZooKeeper(folder: string, owner: AsyncDisposableStack
   const main = 'org.apache.zookeeper.server.ZooKeeperServerMain';
   const args = [...quickStart, ...(await javaArguments(folder, 'dubbo2')), main, file];
   const server = owner.use(new Server('ZooKeeper', program('java'), args));
-  await server.printed(/Snapshot taken/);
+  // The container manager starts last, once sessions are accepted.
+  await server.printed(/ContainerManager/);
   return { port, registry: `zookeeper://127.0.0.1:${port}`, server };
 }
 

@@ -59,7 +59,7 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
     for (let at = 0; at < entries.length; at += 2) {
       const key = entries[at]!;
       const value = entries[at + 1]!;
-      const name = typeof key === 'string' ? key : isPlainKey(key) ? String(key as number) : undefined;
+      const name = isPlainKey(key) ? String(key) : undefined;
       if (name === undefined || Object.hasOwn(object, name)) return fromEntries(entries, type, valueType);
       // Dubbo names every bean's class. It is news only where it is not the declared one.
       if (name === 'class' && value === type.name) continue;

@@ -31,7 +31,9 @@ export class ZooKeeper {
     const answers = this.#answers;
     const known = answers.get(key);
     if (known) return known as Promise<T>;
-    const forget = () => void (answers.get(key) === answer && answers.delete(key));
+    const forget = () => {
+      if (answers.get(key) === answer) answers.delete(key);
+    };
     const answer = (this.#session ??= this.#connect()).then((session) => read(session, forget));
     answers.set(key, answer);
     answer.catch(forget);

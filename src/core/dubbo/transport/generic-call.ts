@@ -62,8 +62,9 @@ export function decodeReply(provider: Provider, { flags, status, body }: Frame):
   const reader = new HessianReader(body);
   if (status !== OK) {
     const cause = t`The provider at ${address} failed with Dubbo status ${status}. The call may have run.`;
-    const firstLines = textOf(reader.read())?.split(/\r?\n\s*at /, 1)[0];
-    throw new Problem('server', cause, t`Look in the provider's log.`, firstLines);
+    const lines = (textOf(reader.read()) ?? '').split(/\r?\n/).filter((line) => !/^\s*(at |\.\.\. |$)/.test(line));
+    const next = t`Check the method and its types, and look in the provider's log.`;
+    throw new Problem('server', cause, next, [...new Set(lines)].join('\n'));
   }
   // 0 is an exception, 1 a value and 2 null. Three more means that attachments follow.
   const kind = reader.read();

@@ -1,0 +1,29 @@
+import { describe, expect, test } from 'vitest';
+import { pattern } from '../config/values.ts';
+import { isReadingMethod } from './reading-methods.ts';
+
+const reads =
+  'get getOrder isPaid queryUpdateLog findByIdAndStatus findByStateAndCreateTime getOrDefault list_orders getURL countV2';
+const writes =
+  'issueRefund checkout checkOut check_in countDown getNextSequence getAndDelete findOrCreate getAndFrobnicate ' +
+  'findByIdAndDelete selectByIdForUpdate getLock listen readyOrder createOrder queryThenPay get_and_delete';
+
+const sample = '^(get|query|find|select|list|count|check|is|search|fetch|read).*$';
+
+describe.for([
+  { by: 'our verbs', patterns: [] },
+  { by: "Dubbo-MCP's sample pattern", patterns: [pattern.read(sample)!] },
+])('by $by', ({ patterns }) => {
+  test('reads are reads', () =>
+    expect(reads.split(' ').filter((name) => !isReadingMethod(name, patterns))).toEqual([]));
+  test('the rest are not', () =>
+    expect(writes.split(' ').filter((name) => isReadingMethod(name, patterns))).toEqual([]));
+});
+
+test.for(['load', '^load.*$', 'load[A-Z].*', '^load\\w+$'])(
+  'the pattern %s replaces the verbs and keeps the other rules',
+  (written) => {
+    const names = ['loadOrder', 'getOrder', 'loadAndDelete', 'loaderStart', 'unload', 'loads'];
+    expect(names.filter((name) => isReadingMethod(name, [pattern.read(written)!]))).toEqual(['loadOrder']);
+  },
+);

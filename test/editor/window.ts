@@ -1,0 +1,105 @@
+import { EventEmitter, once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { createVSIX } from '@vscode/vsce';
+import type * as VsCode from 'vscode';
+import { temporaryFolder } from '../lab/lab.ts';
+import { startCodeServer, startDesktop } from './editors.ts';
+
+const quietSettings = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'window.dialogStyle': 'custom',
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'json.schemaDownload.enable': false,
+  'remote.autoForwardPorts': false,
+};
+
+function writeJson(path: string, value: object): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(value, undefined, 2));
+}
+
+export async function packageExtension(cwd: string, packagePath: string): Promise<string> {
+  const lenient = { skipLicense: true, allowMissingRepository: true, rewriteRelativeLinks: false };
+  await createVSIX({ cwd, packagePath, dependencies: false, ...lenient });
+  return packagePath;
+}
+
+/** Gives a function that runs `action(vscode, ...args)` in the extension host. The action cannot close over anything. */
+function evaluator(socket: Socket) {
+  const replies = new EventEmitter();
+  createInterface({ input: socket })
+    .on('error', () => {})
+    .on('line', (line) => {
+      const reply = JSON.parse(line);
+      replies.emit(reply.id, reply);
+    });
+  let count = 0;
+  return async <Args extends unknown[], Result>(
+    action: (vscode: typeof VsCode, ...args: Args) => Result,
+    ...args: Args
+  ) => {
+    const id = String(++count);
+    socket.write(`${JSON.stringify({ id, source: String(action), args })}\n`);
+    const [{ value, error }] = await once(replies, id);
+    if (error) throw new Error(error);
+    return value as Awaited<Result>;
+  };
+}
+
+/** Opens a window of real VS Code with the packaged TxLens installed. */
+export async function openWindow(owner: AsyncDisposableStack, workspaceSettings: object) {
+  const home = temporaryFolder(owner);
+  const workspace = join(home, 'shop');
+  writeJson(join(home, 'data/User/settings.json'), quietSettings);
+  writeJson(join(workspace, '.vscode/settings.json'), workspaceSettings);
+  const packages = [
+    await packageExtension(join(import.meta.dirname, '../..'), join(home, 'txlens.vsix')),
+    await packageExtension(join(import.meta.dirname, 'probe'), join(home, 'probe.vsix')),
+  ];
+
+  const env = { ...process.env, PROBE_SOCKET: join(home, 'probe.sock') };
+  const probes = createServer().listen(env.PROBE_SOCKET);
+  owner.defer(() => void probes.close());
+  const connected = once(probes, 'connection');
+  const start = process.env.TXLENS_TEST_EDITOR === 'desktop' ? startDesktop : startCodeServer;
+  const page = await start(owner, { home, workspace, packages, env });
+  const evaluate = evaluator((await connected)[0]);
+
+  return {
+    page,
+    evaluate,
+    webview: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+    view: (title: string) => page.locator('.pane', { has: page.getByRole('heading', { name: title }) }),
+
+    setSetting: (key: string, value: unknown) =>
+      evaluate((vscode, ...[name, given]) => vscode.workspace.getConfiguration().update(name, given, true), key, value),
+
+    /** The tools that VS Code's own MCP client has from TxLens. */
+    mcpTools: () =>
+      evaluate(async (vscode) => {
+        await vscode.commands.executeCommand('workbench.mcp.startServer', 'txlens.txlens/TxLens', {
+          waitForLiveTools: true,
+        });
+        return vscode.lm.tools.flatMap(({ name }) => (name.startsWith('mcp_txlens_') ? name.slice(11) : []));
+      }),
+
+    /** Calls a tool as an agent does. For one that is not read-only, VS Code first asks its own question. */
+    async callTool(tool: string, input: object = {}, { confirm = false } = {}): Promise<string> {
+      const reply = evaluate(
+        async (vscode, name, given) => {
+          const { content } = await vscode.lm.invokeTool(name, { input: given, toolInvocationToken: undefined });
+          return content.map((part) => (part as { value: string }).value).join('');
+        },
+        `mcp_txlens_${tool}`,
+        input,
+      );
+      if (confirm) await page.getByRole('dialog').getByRole('button', { name: 'Yes' }).click();
+      return reply;
+    },
+  };
+}

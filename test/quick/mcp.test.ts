@@ -1,0 +1,123 @@
+import { writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { describe, expect, test } from 'vitest';
+import { MAX_SESSIONS } from '../../src/mcp/sessions.ts';
+import { toProperties } from '../lab/lab.ts';
+import { generatedStore, seataAt, standInCoordinator } from '../stand-ins/seata.ts';
+import { configFile, testOwner } from '../support/core.ts';
+import { connect, serve, transports } from '../support/mcp.ts';
+
+test.for(transports)(
+  '%s: starts with no configuration, says how to add one, and announces the new tools',
+  async (transport) => {
+    const owner = testOwner();
+    const config = configFile({});
+    const { client, call } = await connect(owner, transport, config);
+    const names = async () => (await client.listTools()).tools.map(({ name }) => name);
+    expect(client.getInstructions()).toContain(`Add one to ${config}`);
+    expect(await names()).toEqual(['dubbo_list_envs', 'dubbo_switch_env']);
+    expect((await call('dubbo_list_envs')).text).toContain('env.test.seata.url=');
+    expect(await call('getAbnormalSessions')).toEqual({
+      isError: true,
+      text: expect.stringContaining(`Add one to ${config}`),
+    });
+
+    const announced = new Promise((resolve) =>
+      client.setNotificationHandler(ToolListChangedNotificationSchema, resolve),
+    );
+    writeFileSync(config, toProperties({ test: seataAt(await standInCoordinator(owner, generatedStore('db', 1))) }));
+    await announced;
+    expect(await names()).toContain('queryGlobalLock');
+    expect(await names()).not.toContain('dubbo_invoke');
+    expect((await call('queryGlobalLock')).text).toMatch(/^1 lock /);
+  },
+);
+
+test("a switch is one client's own, env overrides it, and a new active environment ends it", async () => {
+  const owner = testOwner();
+  const environments = { broken: { 'seata.urll': 'x' } };
+  for (const [index, name] of ['one', 'two', 'three'].entries()) {
+    Object.assign(environments, { [name]: seataAt(await standInCoordinator(owner, generatedStore('db', index + 1))) });
+  }
+  const config = configFile(environments, 'one');
+  const server = await serve(owner, config);
+  const [first, second] = [await connect(owner, 'http', server), await connect(owner, 'sse', server)];
+  const locks = async ({ call }: typeof first, input = {}) => (await call('queryGlobalLock', input)).text;
+
+  await first.call('dubbo_switch_env', { env: 'two' });
+  expect(await locks(first)).toMatch(/^\[two\] 2 locks/);
+  expect(await locks(second)).toMatch(/^\[one\] 1 lock/);
+  expect(await locks(first, { env: 'three' })).toMatch(/^\[three\] 3 locks/);
+  expect(await first.call('dubbo_switch_env', { env: 'broken' })).toEqual({
+    isError: true,
+    text: expect.stringContaining('Did you mean seata.url?'),
+  });
+  expect((await first.call('dubbo_list_envs')).text).toMatch(/^4 environments; two is active/);
+
+  writeFileSync(config, toProperties(environments, 'three'));
+  expect(await locks(first)).toMatch(/^\[three\]/);
+});
+
+describe('HTTP', () => {
+  const clientInfo = { name: 'raw', version: '1' };
+  const initialize = {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'initialize',
+    params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+  };
+
+  /** Not fetch, which will not set Host. */
+  function send(url: string, headers: Record<string, string>, body = JSON.stringify(initialize)) {
+    const all = { accept: 'application/json, text/event-stream', 'content-type': 'application/json', ...headers };
+    const method = url.endsWith('/sse') ? 'GET' : 'POST';
+    return new Promise<{ status: number; session: string }>((resolve, reject) => {
+      request(url, { method, headers: all }, (response) => {
+        resolve({ status: response.statusCode!, session: String(response.headers['mcp-session-id']) });
+        if (method === 'GET') response.destroy();
+        else response.resume();
+      })
+        .on('error', reject)
+        .end(method === 'POST' ? body : undefined);
+    });
+  }
+
+  test.for(['/mcp', '/sse'])('%s wants the token, and a loopback Host and Origin', async (path) => {
+    const { origin, token } = await serve(testOwner(), configFile({}));
+    const authorization = `Bearer ${token}`;
+    const status = async (headers: Record<string, string>) => (await send(origin + path, headers)).status;
+    expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
+    expect(await status({ authorization })).toBe(200);
+    expect(await status({ authorization, host: 'localhost:9', origin: 'http://localhost:6274' })).toBe(200);
+    expect(await status({})).toBe(401);
+    expect(await status({ authorization: `${authorization}x` })).toBe(401);
+    expect(await status({ authorization, host: 'example.test' })).toBe(403);
+    expect(await status({ authorization, host: '127.0.0.1.example.test' })).toBe(403);
+    expect(await status({ authorization, origin: 'http://example.test' })).toBe(403);
+    expect(await status({ authorization, origin: 'null' })).toBe(403);
+  });
+
+  test('TXLENS_TOKEN is used and not printed', async () => {
+    const { origin, server } = await serve(testOwner(), configFile({}), { TXLENS_TOKEN: 'chosen-token' });
+    expect((await send(`${origin}/mcp`, { authorization: 'Bearer chosen-token' })).status).toBe(200);
+    expect((await send(`${origin}/messages?sessionId=x`, {})).status).toBe(401);
+    expect(server.output).not.toContain('chosen-token');
+  });
+
+  test('a body that is too large or not JSON is refused, and abandoned sessions make way for new ones', async () => {
+    const { origin, token } = await serve(testOwner(), configFile({}));
+    const post = (body?: string, headers = {}) =>
+      send(`${origin}/mcp`, { authorization: `Bearer ${token}`, ...headers }, body);
+    expect((await post(`"${'x'.repeat(5 * 2 ** 20)}"`)).status).toBe(413);
+    expect((await post('{')).status).toBe(400);
+
+    const opened = [];
+    for (let count = 0; count <= MAX_SESSIONS; count++) opened.push(await post());
+    const ping = ({ session }: { session: string }) =>
+      post('{"jsonrpc":"2.0","id":2,"method":"ping"}', { 'mcp-session-id': session });
+    expect((await ping(opened[0])).status).toBe(404);
+    expect((await ping(opened[1])).status).toBe(200);
+    expect((await ping(opened[MAX_SESSIONS])).status).toBe(200);
+  });
+});

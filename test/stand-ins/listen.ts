@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { createServer as createHttpServer, type IncomingMessage } from 'node:http';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { text } from 'node:stream/consumers';
+
+async function listen(owner: AsyncDisposableStack, server: Server, port = 0) {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  const stop = () => {
+    server.close();
+    sockets.forEach((socket) => socket.destroy());
+  };
+  owner.defer(stop);
+  const address = { host: '127.0.0.1', port: (server.address() as AddressInfo).port };
+  return { ...address, url: `http://127.0.0.1:${address.port}`, stop };
+}
+
+export const tcpServer = (owner: AsyncDisposableStack, onSocket: (socket: Socket) => void) =>
+  listen(owner, createServer(onSocket));
+
+export type Answer = [status: number, body?: unknown, headers?: Record<string, string>];
+export type Handler = (url: URL, request: IncomingMessage, body: string) => Answer | Promise<Answer>;
+
+/** A body that is not text is sent as JSON. `requests` lists what arrived. */
+export async function httpServer(owner: AsyncDisposableStack, handle: Handler, port?: number) {
+  const requests: { url: URL; authorization: string | undefined }[] = [];
+  const server = createHttpServer((request, response) => {
+    const url = new URL(request.url!, 'http://127.0.0.1');
+    requests.push({ url, authorization: request.headers.authorization });
+    text(request)
+      .then(async (sent) => {
+        const [status, body = '', headers] = await handle(url, request, sent);
+        response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
+      })
+      .catch(() => response.destroy());
+  });
+  return { ...(await listen(owner, server, port)), requests };
+}
