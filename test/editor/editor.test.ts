@@ -1,5 +1,6 @@
 // One window, in the order that a new user meets things.
 import { beforeAll, expect, inject, test } from 'vitest';
+import { tcpServer } from '../stand-ins/listen.ts';
 import { generatedStore, seataAt, standInCoordinator, standInNamingServer } from '../stand-ins/seata.ts';
 import { screenshot } from '../support/chromium.ts';
 import { core, fileOwner } from '../support/core.ts';
@@ -30,9 +31,12 @@ beforeAll(async () => {
 
 test('with no configuration, the sidebar and the MCP server say how to add one', async () => {
   await editor.page.getByRole('tab', { name: 'TxLens' }).click();
-  await editor.page.getByRole('button', { name: 'Add an Environment' }).click();
-  await editor.page.getByRole('tab', { name: /settings.json/ }).waitFor();
+  const add = editor.page.getByRole('button', { name: 'Add an Environment' });
+  await add.waitFor();
   await screenshot(editor.page, 'welcome');
+  await add.click();
+  await editor.page.getByRole('code').getByText('txlens.environments').waitFor();
+  await screenshot(editor.page, 'add-environment');
   await editor.evaluate((vscode) => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
   await expect.poll(editor.mcpTools).toEqual(['dubbo_list_envs', 'dubbo_switch_env']);
   expect(await editor.callTool('dubbo_list_envs')).toContain('txlens.environments');
@@ -52,6 +56,7 @@ test("an agent finds the failed transaction and calls a provider through VS Code
     lab: { ...environment, timezone: 'Asia/Shanghai' },
     prod: { ...seataAt(naming), registry: environment.registry },
     down: { 'seata.url': '127.0.0.1:1', registry: '127.0.0.1:1' },
+    silent: seataAt(await tcpServer(owner, () => {})),
     typo: { 'seata.url': '127.0.0.1:1', read_only: true },
   });
   await expect.poll(editor.mcpTools).toHaveLength(10);
@@ -144,6 +149,11 @@ test('Load More adds the next page', async () => {
 });
 
 test('a failed load is a row with the cause and a way out, and the other environments still work', async () => {
+  await editor.setSetting('txlens.activeEnvironment', 'silent');
+  await row('Transactions', 'Loading…').waitFor();
+  expect(await rows('Transactions')).not.toContain('bulk');
+  await row('Transactions', /did not answer within/).waitFor();
+
   await editor.setSetting('txlens.activeEnvironment', 'down');
   await row('Transactions', /^Cannot reach http:\/\/127.0.0.1:1/).waitFor();
   await row('Locks', /^Try Again/).waitFor();

@@ -1,9 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { createVSIX } from '@vscode/vsce';
 import type * as VsCode from 'vscode';
 import { temporaryFolder } from '../lab/lab.ts';
 import { startCodeServer, startDesktop } from './editors.ts';
@@ -23,10 +23,12 @@ function writeJson(path: string, value: object): void {
   writeFileSync(path, JSON.stringify(value, undefined, 2));
 }
 
-export async function packageExtension(cwd: string, packagePath: string): Promise<string> {
-  const lenient = { skipLicense: true, allowMissingRepository: true, rewriteRelativeLinks: false };
-  await createVSIX({ cwd, packagePath, dependencies: false, ...lenient });
-  return packagePath;
+/** Through the command, which unlike the API can be kept from listing every file. */
+function packageExtension(cwd: string, out: string): string {
+  const vsce = join(import.meta.dirname, '../../node_modules/@vscode/vsce/vsce');
+  const lenient = ['--no-dependencies', '--skip-license', '--allow-missing-repository', '--no-rewrite-relative-links'];
+  execFileSync(process.execPath, [vsce, 'package', ...lenient, '--out', out], { cwd, stdio: 'pipe' });
+  return out;
 }
 
 /** Gives a function that runs `action(vscode, ...args)` in the extension host. The action cannot close over anything. */
@@ -58,8 +60,8 @@ export async function openWindow(owner: AsyncDisposableStack, workspaceSettings:
   writeJson(join(home, 'data/User/settings.json'), quietSettings);
   writeJson(join(workspace, '.vscode/settings.json'), workspaceSettings);
   const packages = [
-    await packageExtension(join(import.meta.dirname, '../..'), join(home, 'txlens.vsix')),
-    await packageExtension(join(import.meta.dirname, 'probe'), join(home, 'probe.vsix')),
+    packageExtension(join(import.meta.dirname, '../..'), join(home, 'txlens.vsix')),
+    packageExtension(join(import.meta.dirname, 'probe'), join(home, 'probe.vsix')),
   ];
 
   const env = { ...process.env, PROBE_SOCKET: join(home, 'probe.sock') };

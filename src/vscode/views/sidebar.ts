@@ -40,7 +40,7 @@ export function createSidebar(host: Host): Sidebar {
     }
     // Each view names its environment, so that a screenshot of one cannot be taken for another.
     for (const { view } of servers) view.description = configuration.active;
-    refresh();
+    for (const tree of trees) tree.refresh({ outdated: true });
   });
   const owned = vscode.Disposable.from(following, ...trees);
   return { refresh, dispose: () => void owned.dispose() };

@@ -1,6 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { toProblem } from '../../core/problem.ts';
 import { LoadFailure, problemNodes, toTreeItem, type Node } from './node.ts';
+
+const PLACEHOLDER_AFTER_MS = 150;
 
 export interface Row {
   node: Node;
@@ -29,6 +33,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<Row | undefined>();
   readonly onDidChangeTreeData = this.#changed.event;
   #root: Row;
+  #outdated = false;
 
   constructor(id: string, roots: () => Node[] | Promise<Node[]>) {
     this.#root = { node: { label: id, children: roots }, id, parent: undefined };
@@ -42,11 +47,23 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     return item;
   }
 
-  getChildren(parent = this.#root): Promise<Row[]> {
-    return (parent.loaded ??= orProblem(() => parent.node.children?.() ?? []).then((nodes) => adopt(parent, nodes)));
+  getChildren(parent = this.#root): Row[] | Promise<Row[]> {
+    parent.loaded ??= orProblem(() => parent.node.children?.() ?? []).then((nodes) => adopt(parent, nodes));
+    if (parent !== this.#root || !this.#outdated) return parent.loaded;
+
+    // The editor keeps showing the old rows while it waits, and they would pass for the new environment's.
+    this.#outdated = false;
+    const placeholder = sleep(PLACEHOLDER_AFTER_MS).then(() =>
+      adopt(parent, [{ label: t`Loading…`, icon: 'loading~spin' }]),
+    );
+    return Promise.race([parent.loaded, placeholder]).then((shown) => {
+      void parent.loaded?.then((rows) => rows !== shown && this.#changed.fire(undefined));
+      return shown;
+    });
   }
 
-  refresh(): void {
+  refresh({ outdated = false } = {}): void {
+    this.#outdated ||= outdated;
     this.#root = { ...this.#root, loaded: undefined };
     this.#changed.fire(undefined);
   }

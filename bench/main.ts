@@ -1,0 +1,22 @@
+// Prints a Markdown table: each figure beside its baseline from the same run. Name groups to run only those.
+import { availableParallelism, cpus } from 'node:os';
+import { dubbo } from './dubbo.ts';
+import { tableHead, tableRow } from './measure.ts';
+import { seata } from './seata.ts';
+import { setUp } from './setting.ts';
+import { sidebar } from './sidebar.ts';
+import { startUp } from './start-up.ts';
+
+const groups = new Map(Object.entries({ start: startUp, dubbo, seata, sidebar }));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...groups.keys()];
+if (!chosen.every((name) => groups.has(name))) throw new Error(`Choose from: ${[...groups.keys()].join(', ')}`);
+
+await using owner = new AsyncDisposableStack();
+process.on('SIGINT', () => void owner.disposeAsync().then(() => process.exit(130)));
+const setting = await setUp(owner);
+
+console.log(
+  `Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0].model}. Medians, with p5-p95.\n`,
+);
+console.log(tableHead);
+for (const name of chosen) for await (const figure of groups.get(name)!(setting)) console.log(tableRow(figure));
