@@ -1,39 +1,44 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
-const withoutAjv = {
-  name: 'without-ajv',
+const withoutUnused = {
+  name: 'without-unused',
   setup(plugin) {
-    plugin.onResolve({ filter: /\/validation\/ajv-provider\.js$/ }, () => ({
-      path: resolve('src/mcp/no-schema-validator.ts'),
-    }));
+    const path = resolve('src/mcp/unused-by-txlens.ts');
+    plugin.onResolve({ filter: /\/validation\/ajv-provider\.js$|^raw-body$/ }, () => ({ path }));
   },
 };
 
-const shared = { bundle: true, platform: 'node', minify: true, plugins: [withoutAjv], logLevel: 'warning' };
+// In CommonJS, what import() names is bundled but not run until it is needed.
+const shared = {
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  minify: true,
+  plugins: [withoutUnused],
+  logLevel: 'warning',
+};
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  // Split at each import(), so that a command reads only the code that it runs.
   build({
     ...shared,
-    entryPoints: { cli: 'src/cli/start.ts' },
+    entryPoints: { cli: 'src/cli/start.ts', main: 'src/cli/main.ts' },
     outdir: 'dist',
-    format: 'esm',
     target: 'node26',
-    splitting: true,
-    // The CommonJS libraries inside need it for Node's own modules.
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    define: { 'import.meta.dirname': '__dirname' },
+    // start.ts runs main.js as a plain script, which cannot use import() itself.
+    supported: { 'dynamic-import': false },
   }),
   build({
     ...shared,
     entryPoints: ['src/vscode/extension.ts'],
     outfile: 'dist/extension.cjs',
-    format: 'cjs',
     // VS Code 1.105 has this Node.
     target: 'node22.19',
     external: ['vscode'],
     inject: ['src/vscode/temporal.ts'],
   }),
 ]);
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

@@ -11,7 +11,7 @@ export async function* sidebar({ environment, fillStore }: Setting): AsyncGenera
 
   const switchTo = (name: string, shows: string) =>
     timed(async () => {
-      const found = `[...document.querySelectorAll('[role=treeitem]')].some((row) => row.ariaLabel.includes('${shows}'))`;
+      const found = `[...document.querySelectorAll('[aria-label=Transactions] [role=treeitem]')].some((row) => row.ariaLabel.includes('${shows}'))`;
       await Promise.all([editor.setSetting('txlens.activeEnvironment', name), editor.page.waitForFunction(found)]);
     });
 

@@ -52,9 +52,7 @@ program
     if (failure) process.exitCode = failure === 'usage' ? WRONG_USAGE : 1;
   });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   console.error(describeProblem(toProblem(error).toJSON()));
   process.exitCode = 1;
-}
+});

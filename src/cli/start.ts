@@ -1,9 +1,49 @@
 #!/usr/bin/env node
-// Most of start-up is compiling modules, so the cache must be on before any of them loads. It lives in the user's
-// home, not in a temporary folder that others on a jump host can write to.
-import { enableCompileCache } from 'node:module';
-import { join } from 'node:path';
+// Runs the bundle with V8's code from an earlier run. module.enableCompileCache keeps only top-level code, and most of
+// start-up is compiling the functions that then run. This cache is taken after they have.
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
 import { homeFolder } from '../core/config/home.ts';
 
-enableCompileCache(join(homeFolder(), 'cache'));
-await import('./main.ts');
+const SAVE_AFTER_MS = 3000;
+
+const bundle = join(import.meta.dirname, 'main.js');
+// Each command runs other functions. The home folder, unlike a temporary one, is closed to others on a jump host.
+const command = process.argv.find((word) => ['mcp', 'serve', 'call'].includes(word)) ?? 'other';
+const cacheFile = join(homeFolder(), 'cache', `${command}.v8`);
+// V8 checks its own version, but of the source only the length.
+const build = Buffer.from(`${bundle} ${statSync(bundle).ctimeMs}\n`);
+
+/** A missing or unwritable cache costs time and nothing else. */
+function optional<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+const saved = optional(() => readFileSync(cacheFile));
+const cachedData = saved?.subarray(0, build.length).equals(build) ? saved.subarray(build.length) : undefined;
+const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`, {
+  filename: bundle,
+  cachedData,
+});
+
+function save(): void {
+  process.off('exit', save);
+  optional(() => {
+    const draft = `${cacheFile}.${process.pid}`;
+    mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, Buffer.concat([build, script.createCachedData()]), { flush: true });
+    renameSync(draft, cacheFile);
+  });
+}
+if (!cachedData || script.cachedDataRejected) {
+  process.on('exit', save);
+  // A server is often ended by a signal, which runs no exit handler.
+  setTimeout(save, SAVE_AFTER_MS).unref();
+}
+
+(script.runInThisContext() as (load: unknown, folder: string) => void)(require, import.meta.dirname);

@@ -124,6 +124,19 @@ test('a backlog is sampled and says so, and does not hide the one failure', asyn
   expect(found.incomplete).toEqual([expect.stringMatching(/^Read 2099 of 4999 rows \(status 4\)/)]);
 });
 
+test('thousands of failures are counted without being read, and every page is still right', async () => {
+  const { value, coordinator } = await on(generatedStore('db', 5000, (index) => ({ status: [12, 14, 5][index % 3] })));
+  const ids = (found: Row) => found.transactions.map((row: Row) => Number(row.transactionId.slice(-4)));
+  const first = await value('getAbnormalSessions', { pageSize: 3, withBranch: false });
+  expect(first).toMatchObject({ total: 5000, counts: { failed: 3334, retrying: 1666 }, incomplete: [] });
+  expect(ids(first)).toEqual([4999, 4998, 4996]);
+  expect(coordinator.requests.length).toBeLessThan(25);
+  expect(ids(await value('getAbnormalSessions', { pageSize: 2, pageNum: 501 }))).toEqual([3499, 3498]);
+  expect(ids(await value('getAbnormalSessions', { pageSize: 100, pageNum: 34 })).slice(32, 36)).toEqual([
+    1, 0, 4997, 4994,
+  ]);
+});
+
 test('a page of the db store is one request, and a recent range does not read the old rows', async () => {
   const { value, coordinator } = await on(generatedStore('db', 5000));
   await value('getTCNameSpaces');

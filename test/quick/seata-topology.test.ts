@@ -71,6 +71,13 @@ test('nodes that share a database are read through the NamingServer alone', asyn
   });
 });
 
+test('a node that the NamingServer lists twice is one node', async () => {
+  const owner = testOwner();
+  const node = await standInCoordinator(owner, recordedStore('file'));
+  const naming = await standInNamingServer(owner, { default: { nodes: [node, node] } });
+  expect(await core({ test: seataAt(naming) }).text('getTCNameSpaces')).toMatch(/^1 cluster with 1 node\./);
+});
+
 test('a node that is down makes the answer incomplete, and is read again once it is back', async () => {
   const { owner, nodes } = await twoFileNodes();
   const { text, value, problem } = core({ test: seataAt(...nodes) });

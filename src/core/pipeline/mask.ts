@@ -23,15 +23,14 @@ const personalNumberName =
 /** A long id can pass for personal data by chance, and the next call needs it whole. */
 const seataIds = new Set(['xid', 'transactionId', 'branchId']);
 
-const mayBePersonal = /\d{4}|[@="]/;
+const manyDigits = /\d{3}[- ]?\d{4}[- ]?\d{4}/;
 
+/** A large reply has many thousands of strings, so each pattern runs only where it could match. */
 function maskText(text: string): string {
-  if (!mayBePersonal.test(text)) return text;
-  return text
-    .replace(identity, '$1********$2')
-    .replace(mobile, '$1****$2')
-    .replace(email, '$1***$2')
-    .replace(secretInText, `$1${HIDDEN}`);
+  let masked = text;
+  if (manyDigits.test(masked)) masked = masked.replace(identity, '$1********$2').replace(mobile, '$1****$2');
+  if (masked.includes('@')) masked = masked.replace(email, '$1***$2');
+  return masked.includes('=') || masked.includes('"') ? masked.replace(secretInText, `$1${HIDDEN}`) : masked;
 }
 
 type Rule = 'whole' | 'secret' | 'number' | 'text';

@@ -1,6 +1,7 @@
+import { pageOf } from '../paging.ts';
 import { attentionKinds, attentionOf, statusesOf, type Attention } from './attention.ts';
 import type { Cluster } from './cluster.ts';
-import { readAll, toPage } from './listing.ts';
+import { readAll } from './listing.ts';
 import { transactionTable, type TransactionRecord } from './records.ts';
 import type { Rows } from './scan.ts';
 import { within, type TimeRange } from './time-range.ts';
@@ -11,26 +12,31 @@ const RUNNING_SAMPLE = 2000;
 /** A store with no more rows than this is read in one request, branches included. */
 const SMALL_STORE = 40;
 
-async function candidates(
+type Candidates = Rows<TransactionRecord> & { kind?: Attention };
+
+async function readCandidates(
   cluster: Cluster,
   signal: AbortSignal,
   range: TimeRange | undefined,
-  withBranch: boolean,
-): Promise<Rows<TransactionRecord>> {
+  { withBranch, pageNum, pageSize }: View,
+  judge: (row: TransactionRecord) => Attention | undefined,
+): Promise<Candidates[]> {
   const first = await cluster.ask(transactionTable, { pageNum: 1, pageSize: SMALL_STORE, withBranch }, signal);
   if (first.answers.every(({ data, total }) => data.length >= total)) {
-    return { rows: first.answers.flatMap(({ data }) => data), gaps: first.gaps };
+    return [{ rows: first.answers.flatMap(({ data }) => data), gaps: first.gaps }];
   }
+
+  // Each running transaction has a timeout of its own. For the other kinds, all rows older than one that counts count too.
+  const isEnough = (rows: TransactionRecord[]) => rows.filter(judge).length >= pageNum * pageSize;
+  const extent = (kind: Attention) => (range ? {} : kind === 'overdue' ? { sample: RUNNING_SAMPLE } : { isEnough });
   // The API takes one status at a time.
-  const lists = await Promise.all(
-    attentionKinds.flatMap((kind) =>
-      statusesOf[kind].map((status) => {
-        const sample = kind === 'overdue' && !range ? RUNNING_SAMPLE : undefined;
-        return readAll(cluster, signal, { ...transactionListing({ status, range }), sample });
-      }),
-    ),
+  const lists = attentionKinds.flatMap((kind) =>
+    statusesOf[kind].map(async (status) => ({
+      kind,
+      ...(await readAll(cluster, signal, { ...transactionListing({ status, range }), ...extent(kind) })),
+    })),
   );
-  return { rows: lists.flatMap(({ rows }) => rows), gaps: [...new Set(lists.flatMap(({ gaps }) => gaps))] };
+  return Promise.all(lists);
 }
 
 /** Transactions that need attention: the most urgent kind first, and within it the newest. */
@@ -40,14 +46,23 @@ export async function findAbnormal(
   range: TimeRange | undefined,
   view: View,
 ): Promise<TransactionPage & { counts: Record<Attention, number> }> {
-  const { rows, gaps } = await candidates(cluster, signal, range, view.withBranch);
   const now = Date.now();
-  const unique = new Map(rows.filter((row) => within(range, row.beginTime)).map((row) => [row.xid, row]));
-  const byKind = Map.groupBy(unique.values(), (row) => attentionOf(row.status, now - row.beginTime, row.timeout));
-  const of = (kind: Attention) => byKind.get(kind) ?? [];
+  const judge = (row: TransactionRecord) => attentionOf(row.status, now - row.beginTime, row.timeout);
+  const lists = await readCandidates(cluster, signal, range, view, judge);
 
-  const ordered = attentionKinds.flatMap((kind) => of(kind).toSorted(transactionTable.compare));
-  const page = toPage({ rows: ordered, gaps }, { pageNum: view.pageNum, pageSize: view.pageSize });
-  const counts = Object.fromEntries(attentionKinds.map((kind) => [kind, of(kind).length])) as Record<Attention, number>;
+  const rows = lists.flatMap((list) => list.rows).filter((row) => within(range, row.beginTime));
+  const byKind = Map.groupBy(new Map(rows.map((row) => [row.xid, row])).values(), judge);
+  const counts = { failed: 0, retrying: 0, paused: 0, overdue: 0 };
+  for (const kind of attentionKinds) counts[kind] += byKind.get(kind)?.length ?? 0;
+  for (const { kind, unread = 0 } of lists) if (kind) counts[kind] += unread;
+
+  const ordered = attentionKinds.flatMap((kind) => byKind.get(kind)?.toSorted(transactionTable.compare) ?? []);
+  const page = {
+    total: attentionKinds.reduce((sum, kind) => sum + counts[kind], 0),
+    pageNum: view.pageNum,
+    pageSize: view.pageSize,
+    incomplete: [...new Set(lists.flatMap(({ gaps }) => gaps))],
+    rows: pageOf(ordered, view),
+  };
   return { counts, ...(await present(cluster, signal, page, view)) };
 }

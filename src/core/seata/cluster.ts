@@ -96,9 +96,12 @@ export class Cluster {
 
   async #hasDatabase(forwarder: Route, signal: AbortSignal): Promise<boolean> {
     if (this.#sharesDatabase === undefined) {
-      const sample = await attempt(ask(forwarder, transactionTable, { pageNum: 1, pageSize: 1 }, signal));
+      const sampleFrom = (route: Route) => attempt(ask(route, transactionTable, { pageNum: 1, pageSize: 1 }, signal));
+      const forwarded = await sampleFrom(forwarder);
+      // It may have forwarded to a node that has just died.
+      const sample = succeeded(forwarded) ? forwarded : (await Promise.all(this.nodes.map(sampleFrom))).find(succeeded);
       // An empty store gives nothing to judge by.
-      if (succeeded(sample) && sample.data.length > 0) this.#sharesDatabase = isFromDatabase(sample);
+      if (sample && sample.data.length > 0) this.#sharesDatabase = isFromDatabase(sample);
     }
     return this.#sharesDatabase ?? false;
   }

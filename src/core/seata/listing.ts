@@ -32,7 +32,12 @@ async function completeFrom<Row extends Stored>(
     distinctStores(answers, table).map((head) => scanStore(head, table, listing, signal)),
   );
   const rows = new Map(scans.flatMap((scan) => scan.rows.filter(keep)).map((row) => [table.key(row), row]));
-  return { rows: [...rows.values()].sort(table.compare), gaps: [...gaps, ...scans.flatMap((scan) => scan.gaps)] };
+  const unread = scans.reduce((sum, scan) => sum + (scan.unread ?? 0), 0);
+  return {
+    rows: [...rows.values()].sort(table.compare),
+    unread,
+    gaps: [...gaps, ...scans.flatMap((scan) => scan.gaps)],
+  };
 }
 
 /** Every matching row of every node, the newest first. */

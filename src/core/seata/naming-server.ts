@@ -18,6 +18,16 @@ const clustersReply = z.array(
   }),
 );
 
+/** A node that restarts is listed twice until its old entry expires. */
+function toNodes(instances: z.output<typeof instance>[]) {
+  const byUrl = new Map(instances.map((one) => [`http://${showAddress(one.control)}`, one]));
+  return [...byUrl].map(([url, { version, role }]) => ({
+    url,
+    version: version ?? undefined,
+    role: role ?? undefined,
+  }));
+}
+
 /** Uses /clusters, not /clusterData, which 2.4 lacks. */
 export async function readClusters(namingServer: Endpoint, signal: AbortSignal) {
   const { data } = await namingServer.get({ path: '/api/v1/naming/namespace', signal }, namespacesReply);
@@ -27,13 +37,7 @@ export async function readClusters(namingServer: Endpoint, signal: AbortSignal) 
       namespace,
       name: cluster.clusterName,
       groups: cluster.vGroupMapping ?? [],
-      nodes: (cluster.unitData ?? [])
-        .flatMap((unit) => unit.namingInstanceList ?? [])
-        .map(({ control, version, role }) => ({
-          url: `http://${showAddress(control)}`,
-          version: version ?? undefined,
-          role: role ?? undefined,
-        })),
+      nodes: toNodes((cluster.unitData ?? []).flatMap((unit) => unit.namingInstanceList ?? [])),
     }));
   });
   return (await Promise.all(perNamespace)).flat();

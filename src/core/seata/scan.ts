@@ -7,12 +7,16 @@ export interface Scan<Row> {
   parameters: Parameters;
   /** For the db store, which lists the newest first: this row is too old, and so are all after it. */
   isPastRange?: ((row: Row) => boolean) | undefined;
+  /** For the db store: these newest rows are all that is needed, and the rest need only be counted. */
+  isEnough?: ((rows: Row[]) => boolean) | undefined;
   /** Read about this many at most, and prefer the oldest. */
   sample?: number | undefined;
 }
 
 export interface Rows<Row> {
   rows: Row[];
+  /** How many more match, where `isEnough` stopped the reading. */
+  unread?: number;
   gaps: string[];
 }
 
@@ -30,17 +34,18 @@ const BUDGET_MS = 20_000;
 export async function scanStore<Row extends Stored>(
   head: Answer<Row>,
   table: Table<Row>,
-  { parameters, isPastRange, sample = Infinity }: Scan<Row>,
+  { parameters, isPastRange, isEnough, sample = Infinity }: Scan<Row>,
   signal: AbortSignal,
 ): Promise<Rows<Row>> {
   if (head.data.length >= head.total) return { rows: head.data, gaps: [] };
+  const inDatabase = isFromDatabase(head);
+  if (inDatabase && isEnough?.(head.data)) return { rows: head.data, unread: head.total - head.data.length, gaps: [] };
   const found = new Map<string, Row>();
   const deadline = Date.now() + BUDGET_MS;
-  const inDatabase = isFromDatabase(head);
   let { total } = head;
 
   /** Gives 'whole', 'moved' where another pass may find more, or why it had to stop. */
-  async function pass(pageSize: number): Promise<'whole' | 'moved' | { stopped: string }> {
+  async function pass(pageSize: number): Promise<'whole' | 'enough' | 'moved' | { stopped: string }> {
     const pages = Math.ceil(total / pageSize);
     const last = Math.min(pages, MAX_PAGES);
     const first = Math.max(1, last - Math.ceil(sample / pageSize) + 1);
@@ -62,6 +67,7 @@ export async function scanStore<Row extends Stored>(
           found.set(key, row);
         }
       }
+      if (inDatabase && isEnough?.([...found.values()])) return 'enough';
       const oldest = batch.at(-1)!.data.at(-1);
       if (inDatabase && first === 1 && oldest && isPastRange?.(oldest)) return shrank ? 'moved' : 'whole';
     }
@@ -78,6 +84,7 @@ export async function scanStore<Row extends Stored>(
   for (const row of head.data) if (!found.has(table.key(row))) found.set(table.key(row), row);
   const rows = [...found.values()];
   if (result === 'whole') return { rows, gaps: [] };
+  if (result === 'enough') return { rows, unread: Math.max(0, total - rows.length), gaps: [] };
   const why = result === 'moved' ? t`Rows changed while they were read.` : result.stopped;
   const filter = parameters.status === undefined ? '' : ` (status ${parameters.status})`;
   return { rows, gaps: [t`Read ${rows.length} of ${total} rows${filter} at ${head.route.endpoint.url}. ${why}`] };

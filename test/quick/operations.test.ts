@@ -1,0 +1,59 @@
+// These walk the whole table, so a new tool is covered without anyone remembering.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { environmentKeys, globalKeys } from '../../src/core/config/schema.ts';
+import { operations } from '../../src/core/operations/index.ts';
+import { toTool } from '../../src/mcp/tools.ts';
+import { core } from '../support/core.ts';
+
+const tools = operations.map(toTool);
+
+interface Schema {
+  type?: string;
+  properties?: Record<string, Schema>;
+  required?: string[];
+}
+
+function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[] {
+  return Object.entries(properties).flatMap(([name, schema]) =>
+    schema.properties
+      ? argumentRows(schema, `${prefix}${name}.`)
+      : `| \`${prefix}${name}\` | ${schema.type} | ${required.includes(name) ? 'yes' : ''} |`,
+  );
+}
+
+test('docs/tools.md is the table as clients see it; update it with `npx vitest run --project quick -u`', async () => {
+  const sections = tools.map(({ name, description, inputSchema, annotations }) => {
+    const hints = Object.entries(annotations!).map(([hint, value]) => `\`${hint}: ${value}\``);
+    const rows = argumentRows(inputSchema);
+    const table = rows.length > 0 ? ['', '| Argument | Type | Required |', '|---|---|---|', ...rows] : [];
+    return [`## ${name}`, '', description, '', hints.join(', '), ...table].join('\n');
+  });
+  const head = '# Tools\n\nA test writes this page from the operation table. [Seata](seata.md) and [Dubbo](dubbo.md) say what the arguments mean.';
+  await expect(`${[head, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../../docs/tools.md');
+});
+
+test('the list stays short and plain', () => {
+  expect(new Set(tools.map(({ name }) => name)).size).toBe(tools.length);
+  expect(tools.length).toBeLessThanOrEqual(25);
+  expect(tools.filter(({ description }) => description!.length > 200)).toEqual([]);
+  expect(JSON.stringify(tools)).not.toMatch(/"(anyOf|oneOf|allOf|\$ref)"/);
+});
+
+test('a tool that can send a change is never marked read-only, and each that reaches a server takes env', () => {
+  const named = (keep: (operation: (typeof operations)[number]) => unknown) => operations.filter(keep).map(({ name }) => name);
+  expect(named((operation) => 'plan' in operation && toTool(operation).annotations!.readOnlyHint)).toEqual([]);
+  expect(named((operation) => operation.uses && !('env' in operation.input.shape))).toEqual([]);
+});
+
+test.for(operations)('$name refuses an argument that it does not know', async ({ name }) => {
+  expect(await core({}).problem(name, { nonsense: 1 })).toMatchObject({ kind: 'usage', cause: 'Unknown argument nonsense.' });
+});
+
+test("the editor's settings and the manual have every configuration key, and a workspace can set none", () => {
+  const settings = JSON.parse(readFileSync('package.json', 'utf8')).contributes.configuration.properties;
+  expect(Object.keys(settings['txlens.environments'].additionalProperties.properties)).toEqual(Object.keys(environmentKeys));
+  expect(new Set(Object.values<{ scope: string }>(settings).map(({ scope }) => scope))).toEqual(new Set(['application']));
+  const manual = readFileSync('docs/configuration.md', 'utf8');
+  expect(Object.keys({ ...environmentKeys, ...globalKeys }).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+});
