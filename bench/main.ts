@@ -1,5 +1,6 @@
 // Prints a Markdown table: each figure beside its baseline from the same run. Name groups to run only those.
 import { availableParallelism, cpus } from 'node:os';
+import { exitOnSignals } from '../test/lab/processes.ts';
 import { dubbo } from './dubbo.ts';
 import { tableHead, tableRow } from './measure.ts';
 import { seata } from './seata.ts';
@@ -12,7 +13,7 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...groups.keys
 if (!chosen.every((name) => groups.has(name))) throw new Error(`Choose from: ${[...groups.keys()].join(', ')}`);
 
 await using owner = new AsyncDisposableStack();
-process.on('SIGINT', () => void owner.disposeAsync().then(() => process.exit(130)));
+exitOnSignals();
 const setting = await setUp(owner);
 
 console.log(

@@ -11,7 +11,7 @@ export interface Figure {
   target?: number;
 }
 
-export const quantile = (samples: number[], share: number) =>
+const quantile = (samples: number[], share: number) =>
   samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))];
 
 export const residentMegabytes = (pid: number) =>

@@ -4,18 +4,17 @@ import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { styleText } from 'node:util';
 import { startLab, toProperties } from '../test/lab/lab.ts';
+import { exitOnSignals } from '../test/lab/processes.ts';
 import { cli, connect } from '../test/support/mcp.ts';
 
 const heading = (text: string) => console.log(`\n${styleText('bold', text)}`);
 
 await using owner = new AsyncDisposableStack();
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-  process.on(signal, () => void owner.disposeAsync().then(() => process.exit()));
-}
+exitOnSignals();
 
 const { folder, shop, environment } = await startLab(owner, { applications: ['shop', 'shop-legacy'] });
 const config = join(folder, 'config.properties');
-writeFileSync(config, toProperties({ lab: environment }));
+writeFileSync(config, toProperties({ lab: environment }, 'lab'));
 
 heading('An order takes 2 from stock. A stock-taking job changes that row outside Seata. Then the order rolls back.');
 const xid = await shop.play('dirty-write');

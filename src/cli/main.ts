@@ -49,7 +49,9 @@ program
   .addHelpText('after', `\ntxlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .action(async (tool: string, json: string, options: { json?: boolean }) => {
     const failure = await (await import('./call.ts')).call(host(), tool, json, options);
-    if (failure) process.exitCode = failure === 'usage' ? WRONG_USAGE : 1;
+    const code = failure === 'usage' ? WRONG_USAGE : Number(failure !== undefined);
+    // A connection attempt that we gave up on would keep the process for some seconds more.
+    process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));
   });
 
 program.parseAsync().catch((error: unknown) => {

@@ -5,7 +5,7 @@ import { createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type * as VsCode from 'vscode';
-import { temporaryFolder } from '../lab/lab.ts';
+import { temporaryFolder } from '../lab/processes.ts';
 import { startCodeServer, startDesktop } from './editors.ts';
 
 const quietSettings = {

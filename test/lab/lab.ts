@@ -1,15 +1,8 @@
-import { mkdtempDisposableSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { buildDubbo, startProvider, startZooKeeper, type Application } from './dubbo/providers.ts';
 import { startMariaDb } from './mariadb.ts';
-import { progress } from './processes.ts';
+import { progress, temporaryFolder } from './processes.ts';
 import { buildCoordinator, createStore, externalCoordinator, startCoordinator } from './seata/coordinator.ts';
 import { buildShop, createShopDatabases, startShop } from './seata/shop.ts';
-
-export function temporaryFolder(owner: AsyncDisposableStack): string {
-  return owner.use(mkdtempDisposableSync(join(tmpdir(), 'txlens-'))).path;
-}
 
 interface Options {
   applications: Application[];

@@ -1,7 +1,8 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -10,8 +11,26 @@ export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.
 
 export const progress = (text: string) => process.stderr.write(`[lab] ${text}\n`);
 
+/** What is left to do if this process ends before its owner has been disposed of. The newest goes first. */
 const running = new Set<() => void>();
-process.on('exit', () => running.forEach((kill) => kill()));
+process.on('exit', () => [...running].toReversed().forEach((cleanUp) => cleanUp()));
+
+/** A signal would end the process without running its exit handlers. */
+export function exitOnSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
+}
+
+export function temporaryFolder(owner: AsyncDisposableStack): string {
+  const path = mkdtempSync(join(tmpdir(), 'txlens-'));
+  function remove(): void {
+    running.delete(remove);
+    // A server that has just been killed may still be writing.
+    rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+  }
+  running.add(remove);
+  owner.defer(remove);
+  return path;
+}
 
 const handedOut = new Set<number>();
 
@@ -45,7 +64,7 @@ export class Server {
       stream?.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-50_000)));
     }
     // A detached child leads a process group, which holds the processes that it started.
-    this.#kill = () => void process.kill(options.detached ? -this.child.pid! : this.child.pid!, 'SIGKILL');
+    this.#kill = () => (options.detached ? process.kill(-this.child.pid!, 'SIGKILL') : this.child.kill('SIGKILL'));
     running.add(this.#kill);
     this.#ended = once(this.child, 'exit')
       .catch((error: Error) => (this.output += error.message))

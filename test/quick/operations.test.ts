@@ -29,7 +29,8 @@ test('docs/tools.md is the table as clients see it; update it with `npx vitest r
     const table = rows.length > 0 ? ['', '| Argument | Type | Required |', '|---|---|---|', ...rows] : [];
     return [`## ${name}`, '', description, '', hints.join(', '), ...table].join('\n');
   });
-  const head = '# Tools\n\nA test writes this page from the operation table. [Seata](seata.md) and [Dubbo](dubbo.md) say what the arguments mean.';
+  const head =
+    '# Tools\n\nA test writes this page from the operation table. [Seata](seata.md) and [Dubbo](dubbo.md) say what the arguments mean.';
   await expect(`${[head, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../../docs/tools.md');
 });
 
@@ -41,19 +42,29 @@ test('the list stays short and plain', () => {
 });
 
 test('a tool that can send a change is never marked read-only, and each that reaches a server takes env', () => {
-  const named = (keep: (operation: (typeof operations)[number]) => unknown) => operations.filter(keep).map(({ name }) => name);
+  const named = (keep: (operation: (typeof operations)[number]) => unknown) =>
+    operations.filter(keep).map(({ name }) => name);
   expect(named((operation) => 'plan' in operation && toTool(operation).annotations!.readOnlyHint)).toEqual([]);
   expect(named((operation) => operation.uses && !('env' in operation.input.shape))).toEqual([]);
 });
 
 test.for(operations)('$name refuses an argument that it does not know', async ({ name }) => {
-  expect(await core({}).problem(name, { nonsense: 1 })).toMatchObject({ kind: 'usage', cause: 'Unknown argument nonsense.' });
+  expect(await core({}).problem(name, { nonsense: 1 })).toMatchObject({
+    kind: 'usage',
+    cause: 'Unknown argument nonsense.',
+  });
 });
 
 test("the editor's settings and the manual have every configuration key, and a workspace can set none", () => {
   const settings = JSON.parse(readFileSync('package.json', 'utf8')).contributes.configuration.properties;
-  expect(Object.keys(settings['txlens.environments'].additionalProperties.properties)).toEqual(Object.keys(environmentKeys));
-  expect(new Set(Object.values<{ scope: string }>(settings).map(({ scope }) => scope))).toEqual(new Set(['application']));
+  expect(Object.keys(settings['txlens.environments'].additionalProperties.properties)).toEqual(
+    Object.keys(environmentKeys),
+  );
+  expect(new Set(Object.values<{ scope: string }>(settings).map(({ scope }) => scope))).toEqual(
+    new Set(['application']),
+  );
   const manual = readFileSync('docs/configuration.md', 'utf8');
-  expect(Object.keys({ ...environmentKeys, ...globalKeys }).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+  expect(Object.keys({ ...environmentKeys, ...globalKeys }).filter((key) => !manual.includes(`\`${key}\``))).toEqual(
+    [],
+  );
 });

@@ -124,3 +124,18 @@ test('rows that keep going away make the result incomplete', async () => {
   const { value } = await throughProxy(() => void store.locks.shift(), store);
   expect((await value('queryGlobalLock', { pk: '3' })).incomplete).toEqual([expect.stringContaining('Rows changed')]);
 });
+
+test('where the store cannot list locks, those of the known transactions are given as incomplete', async () => {
+  const message = 'only three parameters of tableName,pk,resourceId or Xid are supported';
+  const { value } = await throughProxy(
+    (url) =>
+      url.pathname.includes('globalLock') && !url.searchParams.has('xid')
+        ? [200, { code: '0001', message }]
+        : undefined,
+    recordedStore('file'),
+  );
+  expect(await value('queryGlobalLock', { tableName: 'stock', pk: 202 })).toMatchObject({
+    total: 1,
+    incomplete: [expect.stringMatching(/in Redis.*3 of the 3 known transactions.*Give an xid/)],
+  });
+});

@@ -29,5 +29,6 @@ test('a translation has the placeholders of its message', () => {
 
 test("the manifest's strings exist in both languages", () => {
   const used = [...readFileSync('package.json', 'utf8').matchAll(/"%([^%"]+)%"/g)].map(([, key]) => key).toSorted();
-  for (const file of ['package.nls.json', 'package.nls.zh-cn.json']) expect(Object.keys(read(file)).toSorted()).toEqual(used);
+  for (const file of ['package.nls.json', 'package.nls.zh-cn.json'])
+    expect(Object.keys(read(file)).toSorted()).toEqual(used);
 });

@@ -42,24 +42,23 @@ export function core(environments: Environments, approver = nobodyAsked) {
   const host = createHost(approver, file);
   const client = new Client('test');
 
-  async function outcome(tool: string, input: unknown = {}, signal?: AbortSignal) {
+  async function outcome(tool: string, input: unknown = {}) {
     const operation = findOperation(tool);
     if (isProblem(operation)) throw operation;
-    return execute(host, operation, input, { client, signal });
+    return execute(host, operation, input, { client });
   }
   return {
     file,
     host,
-    outcome,
     text: async (tool: string, input?: unknown) => (await outcome(tool, input)).text('model'),
     // oxlint-disable-next-line typescript/no-explicit-any -- each test knows the shape that it asked for
-    async value(tool: string, input?: unknown): Promise<any> {
+    value: async (tool: string, input?: unknown): Promise<any> => {
       const result = await outcome(tool, input);
       if (!result.ok) throw new Error(result.text('person'));
       return result.value;
     },
-    async problem(tool: string, input?: unknown, signal?: AbortSignal) {
-      const result = await outcome(tool, input, signal);
+    problem: async (tool: string, input?: unknown) => {
+      const result = await outcome(tool, input);
       if (result.ok) throw new Error(`Expected a failure, but got: ${result.text('person')}`);
       return result.problem;
     },

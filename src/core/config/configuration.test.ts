@@ -47,6 +47,7 @@ describe('a file as people save it', () => {
     ['no scheme', clean.replace('http://', '')],
     ['a link from the console', clean.replace('7091', '7091/#/transaction/list')],
     ["Java's own escapes", clean.replaceAll(':', '\\:')],
+    ['values in quotes', clean.replace(/=(.*)/g, '="$1"')],
     ['a line said twice', clean + clean],
   ])('%s gives the same environment', ([, content]) => {
     expect(saved(content).environment('test')).toEqual(of(clean).environment('test'));
@@ -66,6 +67,7 @@ test.for([
   ['security.readonly.regex=^get\\w+', 'file0:2 has a single backslash'],
   ['env.test.readonly＝true', 'file0:2 is not a setting. Write it as key=value'],
   ['env.test.readonly=true\nenv.test.readonly=false', 'is set at both file0:2 and file0:3'],
+  ['env.test.seata.password="secret"', 'Java keeps as part of the password'],
   ['env.test.timeout=5s', 'a number of milliseconds'],
   ['env.test.timezone=Beijing', 'a time zone such as Asia/Shanghai'],
   ['env.test.registry=zookeeper://a:port', 'an address such as zookeeper://'],

@@ -24,6 +24,7 @@ export class LiveConfiguration {
   readonly #files: [string, ...string[]];
   readonly #required: boolean;
   readonly #listeners = new Set<() => void>();
+  readonly #look = () => void this.current();
   #editor: Source | undefined;
   #loaded: { fingerprint: string; configuration: Configuration } | undefined;
 
@@ -47,13 +48,13 @@ export class LiveConfiguration {
 
   /** Returns the function that stops listening. */
   onChange(listener: () => void): () => void {
-    const look = () => void this.current();
     // Polling also sees a file whose folder does not exist yet, and one that an editor replaces by renaming.
-    for (const file of this.#files) watchFile(file, { interval: 500, persistent: false }, look);
+    const polling = { interval: 500, persistent: false };
+    if (this.#listeners.size === 0) for (const file of this.#files) watchFile(file, polling, this.#look);
     this.#listeners.add(listener);
     return () => {
-      for (const file of this.#files) unwatchFile(file, look);
       this.#listeners.delete(listener);
+      if (this.#listeners.size === 0) for (const file of this.#files) unwatchFile(file, this.#look);
     };
   }
 

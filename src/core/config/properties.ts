@@ -9,12 +9,23 @@ const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0')
 /** Java drops the backslash of `\d` and turns the one of `C:\temp` into a tab. Nobody means either. */
 const hasStrayBackslash = (written: string) => written.replace(/\\(u[\da-f]{4}|[\\:=#! ])/gi, '').includes('\\');
 
+const inQuotes = /^(["'])(.*)\1$/s;
+
+/** Quotes come from the habit of shells and YAML. Only a password could really have them. */
+const valueOf = ({ value, escapedValue }: PropertyNode) =>
+  inQuotes.test(escapedValue.trim()) ? value.trim().slice(1, -1) : value.trim();
+
 function valueProblem(node: PropertyNode, where: string, earlier: Setting | undefined): Problem | undefined {
   if (notUtf8(node.value)) return new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
   if (hasStrayBackslash(node.escapedValue)) {
     return new Problem('config', t`${where} has a single backslash, which Java drops.`, t`Write each backslash twice.`);
   }
-  if (earlier && earlier.value !== node.value.trim()) {
+  if (node.key.endsWith('password') && inQuotes.test(node.escapedValue.trim())) {
+    const escaped = node.escapedValue.trim().startsWith('"') ? '\\u0022' : '\\u0027';
+    const next = t`Remove them. If they belong to it, write the first as ${escaped}.`;
+    return new Problem('config', t`${where} is in quotes, which Java keeps as part of the password.`, next);
+  }
+  if (earlier && earlier.value !== valueOf(node)) {
     return new Problem('config', t`${node.key} is set at both ${earlier.where} and ${where}.`, t`Keep one of them.`);
   }
   return earlier?.problem;
@@ -41,7 +52,7 @@ export function parseProperties(name: string, text: string): Source {
       );
       return { name, settings, problem };
     }
-    settings.set(key, { value: node.value.trim(), where, problem: valueProblem(node, where, settings.get(key)) });
+    settings.set(key, { value: valueOf(node), where, problem: valueProblem(node, where, settings.get(key)) });
   }
   return { name, settings };
 }

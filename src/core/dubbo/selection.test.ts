@@ -20,11 +20,11 @@ test('a disabled or tagged provider gets no call, and another serialization is n
   expect(() => ports({}, 'serialization=kryo')).toThrow('it takes kryo');
 });
 
-test('a token keeps its characters, and no entry makes the parser throw', () => {
+test('a token keeps its characters, and no entry makes the parser throw', async () => {
   expect(providers('token=a+b%2=&x=1')[0].token).toBe('a+b%2=');
   const entry = fc.oneof(
     fc.string(),
     fc.string().map((tail) => `dubbo%3A%2F%2Fh%3A1%2F${tail}`),
   );
-  fc.assert(fc.property(entry, (text) => [undefined, 'dubbo'].includes(parseProvider(text)?.protocol)));
+  await fc.assert(fc.property(entry, (text) => [undefined, 'dubbo'].includes(parseProvider(text)?.protocol)));
 });

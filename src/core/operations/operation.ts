@@ -26,7 +26,7 @@ interface Query<Input, Result> extends Basics<Input, Result> {
   run(input: Input, context: Context): Result | Promise<Result>;
 }
 
-export interface Plan<Result> {
+interface Plan<Result> {
   proposal: () => Proposal;
   send: () => Promise<Result>;
 }

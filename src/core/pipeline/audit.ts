@@ -17,7 +17,7 @@ type Event =
   | { event: 'intent'; allowedBy: 'click' | 'setting' }
   | { event: 'outcome'; outcome: string; cause?: string };
 
-export type AuditEntry = Subject & Event;
+type AuditEntry = Subject & Event;
 export type Audit = (entry: AuditEntry) => Promise<void>;
 
 /** One JSON line for each entry, readable by the user alone. A single append keeps several writers' lines whole. */

@@ -48,7 +48,7 @@ test.for([
   expect(() => refuseMaskedInput({ resourceId: shown })).not.toThrow();
 });
 
-test('with masking off, JSON comes out as it went in', () => {
+test('with masking off, JSON comes out as it went in', async () => {
   const same = (value: unknown) => JSON.stringify(mask(value, false)) === JSON.stringify(value);
-  fc.assert(fc.property(fc.jsonValue(), same), { examples: [[JSON.parse('{"__proto__": {"a": 1}}')]] });
+  await fc.assert(fc.property(fc.jsonValue(), same), { examples: [[JSON.parse('{"__proto__": {"a": 1}}')]] });
 });

@@ -1,4 +1,6 @@
+import { t } from '@vscode/l10n';
 import type { Paged, Paging } from '../paging.ts';
+import { isProblem, type Problem } from '../problem.ts';
 import { HIDDEN, withoutCredentials } from '../text/redact.ts';
 import { isoTime } from '../text/time.ts';
 import type { Cluster } from './cluster.ts';
@@ -7,6 +9,8 @@ import { lockTable, type LockRecord } from './records.ts';
 import type { Rows } from './scan.ts';
 import { longBefore, within, type TimeRange } from './time-range.ts';
 import { isBareId, transactionListing } from './transactions.ts';
+
+const MAX_HOLDERS = 500;
 
 export interface LockFilter {
   xid?: string | undefined;
@@ -74,6 +78,28 @@ async function byHolderTime(cluster: Cluster, signal: AbortSignal, locks: Rows<L
   return { rows, gaps: [...new Set([...locks.gaps, ...holders.gaps])] };
 }
 
+/** The redis store lists locks only by xid. Asking for each transaction's misses a lock whose transaction is gone. */
+async function throughTransactions(
+  cluster: Cluster,
+  signal: AbortSignal,
+  listing: Listing<LockRecord>,
+  refusal: Problem,
+): Promise<Rows<LockRecord>> {
+  const holders = await readAll(cluster, signal, transactionListing({}));
+  // The oldest, as those are the ones that others wait for.
+  const asked = holders.rows.slice(-MAX_HOLDERS);
+  const lists = await Promise.all(
+    asked.map(({ xid }) => readAll(cluster, signal, { ...listing, parameters: { xid } })),
+  );
+  const gap = t`Only the locks of ${asked.length} of the ${holders.rows.length} known transactions were read.`;
+  return {
+    rows: lists.flatMap(({ rows }) => rows).sort(lockTable.compare),
+    gaps: [
+      ...new Set([`${refusal.message} ${gap} ${refusal.next}`, ...[holders, ...lists].flatMap(({ gaps }) => gaps)]),
+    ],
+  };
+}
+
 export async function findLocks(
   cluster: Cluster,
   signal: AbortSignal,
@@ -83,12 +109,16 @@ export async function findLocks(
   const listing = lockListing(filter);
   const { range, pk, resourceId } = filter;
 
-  async function filterOurselves() {
-    const all = await readAll(cluster, signal, listing);
+  async function pageFrom(all: Rows<LockRecord>) {
     return toPage(range ? await byHolderTime(cluster, signal, all, range) : all, paging);
   }
-  const { rows, ...page } = await (range || pk || resourceId
-    ? filterOurselves()
-    : readPage(cluster, signal, listing, paging));
+  const serverDecides = !range && !pk && !resourceId;
+  const reading = serverDecides
+    ? readPage(cluster, signal, listing, paging)
+    : readAll(cluster, signal, listing).then(pageFrom);
+  const { rows, ...page } = await reading.catch(async (error: unknown) => {
+    if (!isProblem(error) || error.kind !== 'unsupported') throw error;
+    return pageFrom(await throughTransactions(cluster, signal, listing, error));
+  });
   return { ...page, locks: rows.map((row) => toLock(row, zone)) };
 }

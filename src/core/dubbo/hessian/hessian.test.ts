@@ -25,9 +25,17 @@ const { value } = fc.letrec<{ value: Hessian }>((tie) => ({
   ),
 }));
 
-test('what is written reads back the same', () => {
-  fc.assert(fc.property(value, (given) => void expect(read(writeHessian([given]))).toStrictEqual(given)));
-  fc.assert(fc.property(fc.double(), (given) => void expect(read(writeHessian([new Double(given)]))).toBe(given)));
+test('what is written reads back the same', async () => {
+  await fc.assert(
+    fc.property(value, (given) => {
+      expect(read(writeHessian([given]))).toStrictEqual(given);
+    }),
+  );
+  await fc.assert(
+    fc.property(fc.double(), (given) => {
+      expect(read(writeHessian([new Double(given)]))).toBe(given);
+    }),
+  );
 });
 
 test.for([31, 32, 0x7fff, 0x8000, 0x8001, 200_000])('text and bytes of length %i cross their chunks', (length) => {
@@ -35,11 +43,15 @@ test.for([31, 32, 0x7fff, 0x8000, 0x8001, 200_000])('text and bytes of length %i
   expect(read(writeHessian([given]))).toEqual(given);
 });
 
-test('any cut or any bytes give a value or a Problem, never another error', () => {
+test('any cut or any bytes give a value or a Problem, never another error', async () => {
   const cut = fc
     .tuple(value, fc.nat())
     .map(([given, at]) => writeHessian([given]).subarray(0, at % writeHessian([given]).length));
-  fc.assert(fc.property(cut, (bytes) => void expect(() => read(bytes)).toThrow(Problem)));
+  await fc.assert(
+    fc.property(cut, (bytes) => {
+      expect(() => read(bytes)).toThrow(Problem);
+    }),
+  );
   const survives = (bytes: Uint8Array) => {
     try {
       return read(Buffer.from(bytes)) !== undefined;
@@ -47,7 +59,7 @@ test('any cut or any bytes give a value or a Problem, never another error', () =
       return error instanceof Problem;
     }
   };
-  fc.assert(fc.property(fc.uint8Array({ maxLength: 40 }), survives), { numRuns: 5000 });
+  await fc.assert(fc.property(fc.uint8Array({ maxLength: 40 }), survives), { numRuns: 5000 });
 });
 
 test('nesting past the limit, and a list that only claims to be long, are refused', () => {
@@ -57,21 +69,28 @@ test('nesting past the limit, and a list that only claims to be long, are refuse
 });
 
 describe('hessian.js as a second opinion', () => {
-  test('we read its compact forms', () => {
+  test('we read its compact forms', async () => {
     const near = fc.integer({ min: -300_000, max: 300_000 });
-    const agree = (written: unknown, expected: unknown) =>
-      void expect(read(hessian.encode(written, '2.0'))).toEqual(expected);
-    fc.assert(fc.property(fc.oneof(near, fc.integer()), (int) => agree({ $class: 'int', $: int }, int)));
-    fc.assert(
+    const agree = (written: unknown, expected: unknown) => {
+      expect(read(hessian.encode(written, '2.0'))).toEqual(expected);
+    };
+    await fc.assert(fc.property(fc.oneof(near, fc.integer()), (int) => agree({ $class: 'int', $: int }, int)));
+    await fc.assert(
       fc.property(fc.oneof(near.map(BigInt), long), (given) => agree({ $class: 'long', $: String(given) }, given)),
     );
-    fc.assert(fc.property(near, fc.constantFrom(1, 100, 1000), (a, b) => agree({ $class: 'double', $: a / b }, a / b)));
-    fc.assert(fc.property(fc.array(text), (list) => agree(list, list)));
+    await fc.assert(
+      fc.property(near, fc.constantFrom(1, 100, 1000), (a, b) => agree({ $class: 'double', $: a / b }, a / b)),
+    );
+    await fc.assert(fc.property(fc.array(text), (list) => agree(list, list)));
   });
 
-  test('it reads ours', () => {
+  test('it reads ours', async () => {
     const plain = fc.array(fc.oneof(fc.integer(), text, fc.boolean(), fc.array(text)));
-    fc.assert(fc.property(plain, (given) => void expect(hessian.decode(writeHessian([given]), '2.0')).toEqual(given)));
+    await fc.assert(
+      fc.property(plain, (given) => {
+        expect(hessian.decode(writeHessian([given]), '2.0')).toEqual(given);
+      }),
+    );
   });
 });
 

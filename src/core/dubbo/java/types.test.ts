@@ -14,7 +14,7 @@ test.for([
   expect(parseTypes(written).map((type) => [erased(type), showType(type)])).toEqual([[wire, shown]]);
 });
 
-test('a written type parses back to itself', () => {
+test('a written type parses back to itself', async () => {
   const name = fc.constantFrom('int', 'a.B', 'a.b.C$D', 'java.util.List');
   const { type } = fc.letrec<{ type: JavaType }>((tie) => ({
     type: fc.oneof(
@@ -28,8 +28,10 @@ test('a written type parses back to itself', () => {
     given.name === ARRAY
       ? `${write(given.args[0])}[]`
       : given.name + (given.args.length > 0 ? `<${given.args.map(write).join()}>` : '');
-  fc.assert(
-    fc.property(fc.array(type), (types) => void expect(parseTypes(types.map(write).join(', '))).toEqual(types)),
+  await fc.assert(
+    fc.property(fc.array(type), (types) => {
+      expect(parseTypes(types.map(write).join(', '))).toEqual(types);
+    }),
   );
 });
 

@@ -24,14 +24,14 @@ async function provider(onFrame: (frame: Frame, socket: Socket) => unknown) {
   return { received, call };
 }
 
-test('frames come out whole however the stream is cut', () => {
+test('frames come out whole however the stream is cut', async () => {
   const frame = fc.record({
     flags: fc.nat(255),
     status: fc.nat(255),
     id: fc.bigInt(0n, 2n ** 64n - 1n),
     body: fc.uint8Array().map((bytes) => Buffer.from(bytes)),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(frame), fc.integer({ min: 1, max: 60 }), (frames, size) => {
       const stream = Buffer.concat(frames.map(encodeFrame));
       const splitter = new FrameSplitter();
