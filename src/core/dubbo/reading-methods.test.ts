@@ -23,7 +23,7 @@ describe.for([
 test.for(['load', '^load.*$', 'load[A-Z].*', '^load\\w+$'])(
   'the pattern %s replaces the verbs and keeps the other rules',
   (written) => {
-    const names = ['loadOrder', 'getOrder', 'loadAndDelete', 'loaderStart', 'unload', 'loads'];
+    const names = ['loadOrder', 'getOrder', 'loadAndDelete', 'loaderStart', 'unload', 'loading'];
     expect(names.filter((name) => isReadingMethod(name, [pattern.read(written)!]))).toEqual(['loadOrder']);
   },
 );

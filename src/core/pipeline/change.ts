@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { t } from '@vscode/l10n';
 import type { Change } from '../operations/operation.ts';
@@ -42,7 +41,13 @@ export async function carryOut<Input, Result>(
   context: Context,
   safeguards: Safeguards,
 ): Promise<Result> {
-  const subject = { id: randomUUID(), client: context.client.name, env: context.env.name, tool: operation.name, input };
+  const subject = {
+    id: crypto.randomUUID(),
+    client: context.client.name,
+    env: context.env.name,
+    tool: operation.name,
+    input,
+  };
   const logOutcome = async (outcome: string, cause?: string) => {
     const failure = await attempt(safeguards.audit({ ...subject, event: 'outcome', outcome, cause }));
     if (isProblem(failure)) safeguards.onWarning(failure.message);
