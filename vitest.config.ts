@@ -6,7 +6,13 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: 'quick', include: ['src/**/*.test.ts', 'test/quick/*.test.ts'], setupFiles, testTimeout: 30_000 },
+        test: {
+          name: 'quick',
+          sequence: { groupOrder: 1 },
+          include: ['src/**/*.test.ts', 'test/quick/*.test.ts'],
+          setupFiles,
+          testTimeout: 30_000,
+        },
       },
       {
         test: {
@@ -16,7 +22,7 @@ export default defineConfig({
           setupFiles,
           // The files share one lab, and count the writes that reach its providers.
           fileParallelism: false,
-          sequence: { groupOrder: 1 },
+          sequence: { groupOrder: 2 },
           testTimeout: 120_000,
           hookTimeout: 1_200_000,
           expect: { poll: { timeout: 30_000 } },

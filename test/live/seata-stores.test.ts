@@ -45,7 +45,7 @@ describe('two nodes with file stores', () => {
   });
 });
 
-describe('a db store with 2,500 rows, whose logins last two seconds', () => {
+describe('a db store with 2,500 rows, whose logins last four seconds', () => {
   const owner = fileOwner();
   let settings: Record<string, unknown>;
 
@@ -59,7 +59,7 @@ describe('a db store with 2,500 rows, whose logins last two seconds', () => {
        INSERT INTO lock_table SELECT transaction_id, xid, transaction_id, transaction_id, 'db', 'stock', transaction_id, 0,
          gmt_create, NOW() FROM global_table`,
     );
-    const properties = { 'seata.security.tokenValidityInMilliseconds': 2000 };
+    const properties = { 'seata.security.tokenValidityInMilliseconds': 4000 };
     settings = seataAt((await startCoordinator(folder, owner, { store, properties })).address);
   });
 
@@ -81,7 +81,7 @@ describe('a db store with 2,500 rows, whose logins last two seconds', () => {
   test('is logged in to again once the token has expired', async () => {
     const { value } = core({ lab: settings });
     expect((await value('getTCNameSpaces')).clusters[0].nodes).toMatchObject([{ version: '1.5-2.3' }]);
-    await sleep(3100);
+    await sleep(4100);
     expect(await value('queryGlobalSession', { status: 14 })).toMatchObject({ total: 1 });
   });
 

@@ -71,6 +71,17 @@ test('nodes that share a database are read through the NamingServer alone', asyn
   });
 });
 
+test('a dead node of a cluster that shares a database costs no rows', async () => {
+  const owner = testOwner();
+  const store = recordedStore('db');
+  const [dead, alive] = [await standInCoordinator(owner, store), await standInCoordinator(owner, store)];
+  dead.stop();
+  const naming = await standInNamingServer(owner, { default: { nodes: [{ ...dead, dead: true }, alive] } });
+  const { value } = core({ test: seataAt(naming) });
+  for (let round = 0; round < 3; round++)
+    expect(await value('queryGlobalLock')).toMatchObject({ total: 4, incomplete: [] });
+});
+
 test('a node that the NamingServer lists twice is one node', async () => {
   const owner = testOwner();
   const node = await standInCoordinator(owner, recordedStore('file'));

@@ -84,7 +84,8 @@ export async function standInCoordinator(owner: AsyncDisposableStack, store: Sto
 
 export interface StandInCluster {
   vGroups?: string[];
-  nodes: { store: Store; host: string; port: number }[];
+  /** A dead node stays listed until its heartbeat is missed. */
+  nodes: { store: Store; host: string; port: number; dead?: boolean }[];
 }
 
 const reasons: Record<number, string> = { 401: 'Unauthorized', 404: 'Not Found', 500: 'Internal Server Error' };
@@ -122,7 +123,8 @@ export async function standInNamingServer(owner: AsyncDisposableStack, clusters:
 
     const nodes = headers['x-seata-namespace'] === 'public' ? clusters[String(headers['x-seata-cluster'])]?.nodes : [];
     if (!nodes?.length) return error(404);
-    const answer = coordinatorAnswer(nodes[turn++ % nodes.length].store, url);
+    const node = nodes[turn++ % nodes.length];
+    const answer: Answer = node.dead ? [500] : coordinatorAnswer(node.store, url);
     return answer[0] === 200 ? answer : error(500);
   });
   return { ...server, login };

@@ -42,13 +42,15 @@ export const queryGlobalSession = query({
     return { cluster: cluster.label, zone, ...(await cluster.transactions({ ...paramDto, range }, view)) };
   },
 
-  render: (result) =>
-    paragraphs(
+  render(result) {
+    const whyNone = result.incomplete.length === 0 ? ' Filters are exact, and Seata forgets finished ones.' : '';
+    return paragraphs(
       headline('transaction', `in ${result.cluster}`, result) +
-        (result.total > 0 ? ` Times are ${result.zone}.` : ' Filters are exact, and Seata forgets finished ones.'),
+        (result.total > 0 ? ` Times are ${result.zone}.` : whyNone),
       incompleteLines(result.incomplete),
       transactionTable(result.transactions),
-    ),
+    );
+  },
   tokens: (input) => tokensForPage(input.paramDto?.pageSize),
   whenCut: SMALLER_PAGE,
 });
