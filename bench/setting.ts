@@ -42,5 +42,5 @@ export async function setUp(owner: AsyncDisposableStack) {
     }
     return { client, ask };
   }
-  return { ...lab, owner, config, fillStore, agent };
+  return { ...lab, config, fillStore, agent };
 }

@@ -74,3 +74,9 @@ export async function attempt<T>(work: Promise<T>): Promise<T | Problem> {
 
 export const isProblem = (value: unknown) => value instanceof Problem;
 export const succeeded = <T>(value: T): value is Exclude<T, Problem> => !(value instanceof Problem);
+
+/** The failures of servers that stand in for one another, as one. The first gives the kind and the next step. */
+export function joinProblems(problems: Problem[]): Problem {
+  const { kind, next } = problems[0]!;
+  return new Problem(kind, problems.map(({ message }) => message).join(' '), next);
+}

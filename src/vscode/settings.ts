@@ -3,7 +3,7 @@ import { fromEditorSettings } from '../core/config/editor-settings.ts';
 import type { LiveConfiguration } from '../core/config/live-configuration.ts';
 
 /** Only the user's own value counts. An agent can edit a workspace's files, and a cloned repository brings its own. */
-const userValue = (key: string) => vscode.workspace.getConfiguration('txlens').inspect(key)?.globalValue;
+export const userValue = (key: string) => vscode.workspace.getConfiguration('txlens').inspect(key)?.globalValue;
 
 export function followSettings(configuration: LiveConfiguration): vscode.Disposable {
   const apply = () =>

@@ -23,8 +23,8 @@ export function fromEditorSettings(environments: unknown, active: unknown): Sour
   if (environments !== undefined && !(isRecord(environments) && Object.values(environments).every(isRecord))) {
     const example = '{"test": {"seata.url": "http://127.0.0.1:7091"}}';
     const problem = new Problem('config', t`${name} must map each name to its settings.`, t`For example: ${example}`);
-    return { name, settings, problem };
+    return { settings, problem };
   }
   add('', environments ?? {});
-  return { name, settings };
+  return { settings };
 }

@@ -5,6 +5,8 @@ import { codeOf, Problem } from '../problem.ts';
 import type { Setting, Source } from './source.ts';
 
 const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
+const wrongEncoding = (where: string) =>
+  new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
 
 /** Java drops the backslash of `\d` and turns the one of `C:\temp` into a tab. Nobody means either. */
 const hasStrayBackslash = (written: string) => written.replace(/\\(u[\da-f]{4}|[\\:=#! ])/gi, '').includes('\\');
@@ -16,7 +18,7 @@ const valueOf = ({ value, escapedValue }: PropertyNode) =>
   inQuotes.test(escapedValue.trim()) ? value.trim().slice(1, -1) : value.trim();
 
 function valueProblem(node: PropertyNode, where: string, earlier: Setting | undefined): Problem | undefined {
-  if (notUtf8(node.value)) return new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
+  if (notUtf8(node.value)) return wrongEncoding(where);
   if (hasStrayBackslash(node.escapedValue)) {
     return new Problem('config', t`${where} has a single backslash, which Java drops.`, t`Write each backslash twice.`);
   }
@@ -37,10 +39,7 @@ export function parseProperties(name: string, text: string): Source {
     if (node.type !== 'property') continue;
     const key = node.key.trim();
     const where = `${name}:${node.startingLineNumber}`;
-    if (notUtf8(key)) {
-      const problem = new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
-      return { name, settings, problem };
-    }
+    if (notUtf8(key)) return { settings, problem: wrongEncoding(where) };
     // A line of full-width spaces, which a Chinese input method leaves behind.
     if (!key && !node.value.trim()) continue;
     if (!node.separatorChar && !(key.includes('.') && node.value)) {
@@ -50,11 +49,11 @@ export function parseProperties(name: string, text: string): Source {
         t`${where} is not a setting.`,
         t`Write it as key=value, with an ASCII "=".`,
       );
-      return { name, settings, problem };
+      return { settings, problem };
     }
     settings.set(key, { value: valueOf(node), where, problem: valueProblem(node, where, settings.get(key)) });
   }
-  return { name, settings };
+  return { settings };
 }
 
 export function readProperties(path: string, { required }: { required: boolean }): Source {
@@ -64,7 +63,7 @@ export function readProperties(path: string, { required }: { required: boolean }
   } catch (error) {
     const code = codeOf(error);
     const problem = new Problem('config', t`Cannot read ${path} (${code}).`, t`Check the path and its permissions.`);
-    return { name: path, settings: new Map(), ...((required || code !== 'ENOENT') && { problem }) };
+    return { settings: new Map(), ...((required || code !== 'ENOENT') && { problem }) };
   }
   return parseProperties(path, new TextDecoder().decode(bytes));
 }

@@ -10,7 +10,6 @@ export interface Setting {
 
 /** One place that configuration comes from, with keys as config.properties spells them. */
 export interface Source {
-  name: string;
   settings: Map<string, Setting>;
   /** Set when the source as a whole could not be read. */
   problem?: Problem;

@@ -39,9 +39,11 @@ export async function listServices(registry: Registry, keyword: string | undefin
 const order = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 const byName = (a: { name: string }, b: { name: string }) => order(a.name, b.name);
 
+const methodNames = (providers: Provider[]) => [...new Set(providers.flatMap(({ methods }) => methods))].sort();
+
 function showDefinition(definition: Definition | undefined, providers: Provider[]) {
   if (!definition) {
-    const names = [...new Set(providers.flatMap((provider) => provider.methods))].sort();
+    const names = methodNames(providers);
     return { typed: false, methods: names.map((name) => ({ name, signature: name, returns: undefined })), classes: [] };
   }
   const methods = definition.methods
@@ -86,7 +88,7 @@ export async function describeService(
     };
   }
   const groups = Map.groupBy(matching(key, all), (provider) => keyOf(service, provider));
-  const names = [...new Set(all.flatMap((provider) => provider.methods))].sort();
+  const names = methodNames(all);
   if (method && names.length > 0 && !names.includes(methodName(method))) throw noSuchMethod(methodName(method), names);
   const variants = await Promise.all([...groups].sort(([a], [b]) => order(a, b)).map(describe));
   return { service, incomplete, variants };

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { showAddress, type RegistryAddress } from '../config/values.ts';
 import type { Paging } from '../paging.ts';
-import { attempt, isProblem, Problem } from '../problem.ts';
+import { attempt, isProblem, joinProblems, Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
 import { describeService, listServices } from './catalog.ts';
 import { showSignature } from './java/definition.ts';
@@ -79,7 +79,7 @@ export class Dubbo {
       if (!isProblem(connection)) return { provider, connection };
       failures.push(connection);
     }
-    throw new Problem('unreachable', failures.map(({ message }) => message).join(' '), failures[0]!.next);
+    throw joinProblems(failures);
   }
 
   /** Takes an interface's full name, or its simple name where only one has it. */

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { incompleteLines, pagingOf } from '../paging.ts';
 import { Problem } from '../problem.ts';
-import { lockTable } from '../seata/render.ts';
+import { showLocks } from '../seata/render.ts';
 import { counted, paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
 import { nameSpaceDetail, seataId } from './seata-arguments.ts';
@@ -22,7 +22,7 @@ export const checkGlobalLock = query({
   input: z.object({ xid: z.string(), branchId: seataId, nameSpaceDetail, env: optionalText }),
 
   async run({ xid, branchId, nameSpaceDetail: choice }, context) {
-    const cluster = await (await context.seata()).cluster(choice, context.signal);
+    const cluster = await context.cluster(choice);
     const view = { ...pagingOf({}), zone: context.zone };
     const { total, locks, incomplete } = await cluster.locks({ xid, branchId }, view);
     const found = { cluster: cluster.label, zone: view.zone, xid, branchId, total, locks, incomplete };
@@ -46,7 +46,7 @@ export const checkGlobalLock = query({
       `Yes: branch ${branchId} holds ${counted(total, 'lock')}. Times are ${zone}.`,
       total > locks.length && `The first ${locks.length} follow; queryGlobalLock pages through them all.`,
       incompleteLines(incomplete),
-      lockTable(locks),
+      showLocks(locks),
     );
   },
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Configuration } from '../config/configuration.ts';
 import { showRegistry } from '../config/values.ts';
+import { policyFor, type Policy } from '../pipeline/policy.ts';
 import { toProblem, type ProblemReport } from '../problem.ts';
 import { counted, paragraphs, table } from '../text/table.ts';
 import { query } from './operation.ts';
@@ -10,15 +11,16 @@ interface Summary {
   seata?: string[] | undefined;
   registry?: string | undefined;
   /** What happens to a Dubbo call that is not a read. */
-  writes?: 'ask' | 'refused' | 'run';
+  writes?: Policy;
   masking?: boolean;
   problem?: ProblemReport;
 }
 
 function summarize(configuration: Configuration, name: string): Summary {
   try {
-    const { seata, registry, readonly, masking } = configuration.environment(name);
-    const writes = readonly === undefined ? 'ask' : readonly ? 'refused' : 'run';
+    const env = configuration.environment(name);
+    const { seata, registry, masking } = env;
+    const writes = policyFor(env, 'dubbo');
     return { name, seata: seata?.urls, registry: registry && showRegistry(registry), writes, masking };
   } catch (error) {
     return { name, problem: toProblem(error).toJSON() };
@@ -31,12 +33,11 @@ export const dubboListEnvs = query({
   effect: 'read',
   input: z.object({}),
 
-  run(_input, { live, client }) {
-    const configuration = live.current();
+  run(_input, { configuration, defaultEnv }) {
     configuration.check();
     const environments = configuration.names.map((name) => summarize(configuration, name));
     const howToAdd = environments.length === 0 ? configuration.howToAdd() : undefined;
-    return { active: client.defaultEnvironment(live), environments, howToAdd };
+    return { active: defaultEnv, environments, howToAdd };
   },
 
   render({ active, environments, howToAdd }) {

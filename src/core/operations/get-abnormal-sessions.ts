@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { headline, incompleteLines, pagingOf, SMALLER_PAGE, tokensForPage } from '../paging.ts';
 import { attentionKinds } from '../seata/attention.ts';
-import { transactionTable } from '../seata/render.ts';
+import { showTransactions } from '../seata/render.ts';
 import { timeRange } from '../seata/time-range.ts';
 import { paragraphs } from '../text/table.ts';
 import { optionalText, pageNum, pageSize, query } from './operation.ts';
@@ -21,7 +21,7 @@ export const getAbnormalSessions = query({
   async run({ abnormalSessionParam: filter = {}, nameSpaceDetail: choice }, context) {
     const { zone } = context;
     const range = timeRange(filter, zone);
-    const cluster = await (await context.seata()).cluster(choice, context.signal);
+    const cluster = await context.cluster(choice);
     const view = { ...pagingOf(filter), zone, withBranch: filter.withBranch ?? true };
     return { cluster: cluster.label, zone, ...(await cluster.abnormal(range, view)) };
   },
@@ -33,7 +33,7 @@ export const getAbnormalSessions = query({
       headline('abnormal transaction', `in ${result.cluster}`, result) +
         (counts && ` ${counts}. Times are ${result.zone}.`),
       incompleteLines(result.incomplete),
-      transactionTable(result.transactions),
+      showTransactions(result.transactions),
     );
   },
   tokens: (input) => tokensForPage(input.abnormalSessionParam?.pageSize),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { headline, incompleteLines, pagingOf, SMALLER_PAGE, tokensForPage } from '../paging.ts';
-import { lockTable } from '../seata/render.ts';
+import { showLocks } from '../seata/render.ts';
 import { timeRange } from '../seata/time-range.ts';
 import { paragraphs } from '../text/table.ts';
 import { optionalText, pageNum, pageSize, query } from './operation.ts';
@@ -29,7 +29,7 @@ export const queryGlobalLock = query({
   async run({ paramDto = {}, nameSpaceDetail: choice }, context) {
     const { zone } = context;
     const range = timeRange(paramDto, zone);
-    const cluster = await (await context.seata()).cluster(choice, context.signal);
+    const cluster = await context.cluster(choice);
     const found = await cluster.locks({ ...paramDto, range }, { ...pagingOf(paramDto), zone });
     return { cluster: cluster.label, zone, ...found };
   },
@@ -39,7 +39,7 @@ export const queryGlobalLock = query({
       headline('lock', `in ${result.cluster}`, result) +
         (result.locks.some((lock) => lock.lockedAt) ? ` Times are ${result.zone}.` : ''),
       incompleteLines(result.incomplete),
-      lockTable(result.locks),
+      showLocks(result.locks),
     ),
   tokens: (input) => tokensForPage(input.paramDto?.pageSize),
   whenCut: SMALLER_PAGE,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { headline, incompleteLines, pagingOf, SMALLER_PAGE, tokensForPage } from '../paging.ts';
-import { transactionTable } from '../seata/render.ts';
+import { showTransactions } from '../seata/render.ts';
 import { globalStatusCode } from '../seata/statuses.ts';
 import { timeRange } from '../seata/time-range.ts';
 import { paragraphs } from '../text/table.ts';
@@ -36,7 +36,7 @@ export const queryGlobalSession = query({
   async run({ paramDto = {}, nameSpaceDetail: choice }, context) {
     const { zone } = context;
     const range = timeRange(paramDto, zone);
-    const cluster = await (await context.seata()).cluster(choice, context.signal);
+    const cluster = await context.cluster(choice);
     // Whoever asks for one transaction wants its branches.
     const view = { ...pagingOf(paramDto), zone, withBranch: paramDto.withBranch ?? paramDto.xid !== undefined };
     return { cluster: cluster.label, zone, ...(await cluster.transactions({ ...paramDto, range }, view)) };
@@ -48,7 +48,7 @@ export const queryGlobalSession = query({
       headline('transaction', `in ${result.cluster}`, result) +
         (result.total > 0 ? ` Times are ${result.zone}.` : whyNone),
       incompleteLines(result.incomplete),
-      transactionTable(result.transactions),
+      showTransactions(result.transactions),
     );
   },
   tokens: (input) => tokensForPage(input.paramDto?.pageSize),

@@ -1,3 +1,4 @@
+import type { Configuration } from '../config/configuration.ts';
 import type { LiveConfiguration } from '../config/live-configuration.ts';
 
 /** One MCP connection, one CLI run or one sidebar, with the state that is its own. */
@@ -14,8 +15,7 @@ export class Client {
   }
 
   /** The environment of a call that names none. A person's later choice of the active one overrides a switch. */
-  defaultEnvironment(live: LiveConfiguration): string | undefined {
-    const { active } = live.current();
+  defaultEnvironment({ active }: Configuration, live: LiveConfiguration): string | undefined {
     return this.#switched?.activeChanges === live.activeChanges ? this.#switched.env : active;
   }
 }

@@ -1,9 +1,10 @@
 import { t } from '@vscode/l10n';
+import type { Configuration } from '../config/configuration.ts';
 import type { Environment } from '../config/environment.ts';
 import type { LiveConfiguration } from '../config/live-configuration.ts';
 import type { Dubbo } from '../dubbo/dubbo.ts';
 import { Problem } from '../problem.ts';
-import type { Seata } from '../seata/seata.ts';
+import type { ClusterChoice, Seata } from '../seata/seata.ts';
 import { localZone } from '../text/time.ts';
 import type { Client } from './client.ts';
 
@@ -24,6 +25,8 @@ function missing(env: Environment, key: string): Problem {
 /** What an operation can reach during one call. Drivers load on first use, which keeps start-up short. */
 export class Context {
   readonly live: LiveConfiguration;
+  /** As it was when the call began, so an edit during the call cannot mix two environments. */
+  readonly configuration: Configuration;
   readonly client: Client;
   readonly signal: AbortSignal;
   readonly #requested: string | undefined;
@@ -31,16 +34,18 @@ export class Context {
 
   constructor(live: LiveConfiguration, client: Client, signal: AbortSignal, env: string | undefined) {
     this.live = live;
+    this.configuration = live.current();
     this.client = client;
     this.signal = signal;
     this.#requested = env;
   }
 
-  /** Fixed at first use, so an edit during the call cannot mix two environments. */
+  get defaultEnv(): string | undefined {
+    return this.client.defaultEnvironment(this.configuration, this.live);
+  }
+
   get env(): Environment {
-    return (this.#env ??= this.live
-      .current()
-      .environment(this.#requested ?? this.client.defaultEnvironment(this.live)));
+    return (this.#env ??= this.configuration.environment(this.#requested ?? this.defaultEnv));
   }
 
   /** Undefined until the call has used an environment. */
@@ -63,6 +68,10 @@ export class Context {
       if (!env.seata) throw missing(env, 'seata.url');
       return new (await import('../seata/seata.ts')).Seata(env.seata, env.timeout);
     });
+  }
+
+  async cluster(choice: ClusterChoice | undefined) {
+    return (await this.seata()).cluster(choice, this.signal);
   }
 
   dubbo(): Promise<Dubbo> {

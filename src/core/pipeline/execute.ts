@@ -52,7 +52,7 @@ export async function execute<Input extends object, Result>(
 
   const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
     const env = context?.envInUse?.name;
-    const label = env !== undefined && host.configuration.current().names.length > 1 ? `[${env}] ` : '';
+    const label = context && env !== undefined && context.configuration.names.length > 1 ? `[${env}] ` : '';
     const text = (reader: 'model' | 'person') => {
       const whole = label + words();
       return paragraphs(reader === 'model' ? cap(whole, tokens, howToGetMore) : whole, ...warnings);

@@ -1,7 +1,7 @@
 // Masking works on values, so JSON stays valid. It is the last step: everything before it uses the real values.
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
-import { isRecord, numberText, setOwn } from '../text/json.ts';
+import { isRecord, setOwn, textOrDigits } from '../text/json.ts';
 import { HIDDEN, withoutCredentials } from '../text/redact.ts';
 
 const mobile = /(?<![\dA-Za-z])((?:\+?86[- ]?)?1[3-9]\d)[- ]?\d{4}[- ]?(\d{4})(?![\dA-Za-z])/g;
@@ -45,7 +45,7 @@ function maskScalar(value: unknown, rule: Rule): unknown {
   if (typeof value === 'string' && rule === 'text') return maskText(withoutCredentials(value));
   if (typeof value === 'string' && rule === 'whole') return withoutCredentials(value);
   // A number is personal only where its field says so: otherwise it is far more often an id.
-  const text = rule === 'secret' || rule === 'number' ? (typeof value === 'string' ? value : numberText(value)) : '';
+  const text = rule === 'secret' || rule === 'number' ? textOrDigits(value) : '';
   if (!text) return value;
   if (rule === 'secret') return HIDDEN;
   const masked = maskText(text).replace(/(?<![\d*])(\d{4})(?: ?\d){7,11} ?(\d{4})(?![\d*])/g, '$1********$2');

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { Problem } from '../problem.ts';
-import { isRecord, looksRounded, numberText, parseExact } from '../text/json.ts';
+import { isRecord, looksRounded, numberText, parseExact, textOrDigits } from '../text/json.ts';
 import { suggest } from '../text/suggest.ts';
 
 const MAX_NESTING = 64;
@@ -56,7 +56,7 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: string): unknown {
     return typeof value === 'string' ? value.trim() || undefined : (numberText(value) ?? value);
   }
   if (schema instanceof z.ZodNumber) {
-    const digits = typeof value === 'string' ? value : numberText(value);
+    const digits = textOrDigits(value);
     return digits && /^-?\d+(\.\d+)?$/.test(digits) ? Number(digits) : value;
   }
   if (schema instanceof z.ZodBoolean && (value === 'true' || value === 'false')) return value === 'true';

@@ -32,7 +32,7 @@ const branchColumns: Columns<Branch> = {
 const indent = (line: string) => `  ${line}`;
 
 /** Each transaction's branches are indented below it. */
-export function transactionTable(transactions: Transaction[]): string {
+export function showTransactions(transactions: Transaction[]): string {
   const allBranches = transactions.flatMap((row) => row.branches ?? []);
   if (allBranches.length === 0) return table(transactions, transactionColumns);
   const outer = layOut(transactions, transactionColumns);
@@ -44,7 +44,7 @@ export function transactionTable(transactions: Transaction[]): string {
   return asData([...outer.head, ...inner.head.map(indent), ...lines].join('\n'));
 }
 
-export function lockTable(locks: Lock[]): string {
+export function showLocks(locks: Lock[]): string {
   return table(locks, {
     pk: (row) => row.pk,
     table: (row) => row.tableName,

@@ -15,6 +15,9 @@ export function numberText(value: unknown): string | undefined {
   return JSON.isRawJSON(value) ? value.rawJSON : undefined;
 }
 
+/** For places that take a number bare or in quotes. */
+export const textOrDigits = (value: unknown) => (typeof value === 'string' ? value : numberText(value));
+
 /**
  * Whether a client has probably passed this number through a double already. Such a client writes 1694000000000087810
  * as 1694000000000087800, which is exactly how a double prints, so parseExact left it a plain number.

@@ -24,17 +24,8 @@ export interface Node {
   more?: () => Promise<Node[]>;
 }
 
-/** Runs an operation through the pipeline, and throws its ProblemReport inside a LoadFailure. */
+/** Runs an operation through the pipeline, and throws a failure as a Problem. */
 export type Run = <Input extends object, Result>(operation: Operation<Input, Result>, input: Input) => Promise<Result>;
-
-export class LoadFailure extends Error {
-  readonly report: ProblemReport;
-
-  constructor(report: ProblemReport) {
-    super(report.cause);
-    this.report = report;
-  }
-}
 
 export const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 

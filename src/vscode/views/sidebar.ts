@@ -2,11 +2,12 @@ import * as vscode from 'vscode';
 import type { Part } from '../../core/config/schema.ts';
 import { Client } from '../../core/pipeline/client.ts';
 import { execute, type Host } from '../../core/pipeline/execute.ts';
+import { Problem } from '../../core/problem.ts';
 import { withConfiguration } from '../settings.ts';
 import { clusterNodes } from './clusters.ts';
 import { environmentNodes } from './environments.ts';
 import { lockNodes } from './locks.ts';
-import { LoadFailure, type Run } from './node.ts';
+import type { Run } from './node.ts';
 import { serviceNodes } from './services.ts';
 import { transactionNodes } from './transactions.ts';
 import { Tree } from './tree.ts';
@@ -19,8 +20,9 @@ export function createSidebar(host: Host): Sidebar {
   const client = new Client('TxLens sidebar');
   const run: Run = async (operation, input) => {
     const outcome = await execute(host, operation, input, { client });
-    if (!outcome.ok) throw new LoadFailure(outcome.problem);
-    return outcome.value;
+    if (outcome.ok) return outcome.value;
+    const { kind, cause, next, detail } = outcome.problem;
+    throw new Problem(kind, cause, next, detail);
   };
 
   const environments = new Tree('txlens.environments', () => environmentNodes(run));

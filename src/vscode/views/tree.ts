@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { toProblem } from '../../core/problem.ts';
-import { LoadFailure, problemNodes, toTreeItem, type Node } from './node.ts';
+import { problemNodes, toTreeItem, type Node } from './node.ts';
 
 const PLACEHOLDER_AFTER_MS = 150;
 
@@ -17,7 +17,7 @@ async function orProblem(load: () => Node[] | Promise<Node[]>): Promise<Node[]> 
   try {
     return await load();
   } catch (error) {
-    return problemNodes(error instanceof LoadFailure ? error.report : toProblem(error).toJSON());
+    return problemNodes(toProblem(error).toJSON());
   }
 }
 

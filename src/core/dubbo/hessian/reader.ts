@@ -145,7 +145,7 @@ export class HessianReader {
     const start = this.#take(length);
     let ascii = start;
     while (ascii < this.#at && bytes[ascii]! < 0x80) ascii++;
-    // Slicing one string is several times quicker than a native call for each of many short ones.
+    // Slicing one string spares a native call for each of many short ones.
     const head = (this.#latin1 ??= bytes.toString('latin1')).slice(start, ascii);
     if (head.length === length) return head;
 

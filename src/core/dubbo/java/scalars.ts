@@ -1,5 +1,5 @@
 // JSON to Java for types without parts. Providers truncate and round silently, so whatever does not fit is refused.
-import { numberText } from '../../text/json.ts';
+import { textOrDigits } from '../../text/json.ts';
 import { readTime, toInstant } from '../../text/time.ts';
 import { Double, JavaObject, type Hessian } from '../hessian/values.ts';
 
@@ -11,7 +11,7 @@ export interface Scalar {
 }
 
 function digits(value: unknown, form: RegExp): string | undefined {
-  const text = typeof value === 'string' ? value : numberText(value);
+  const text = textOrDigits(value);
   return text !== undefined && text.length <= 1000 && form.test(text) ? text : undefined;
 }
 
@@ -94,14 +94,20 @@ const others: Record<string, Scalar> = {
   'java.math.BigInteger': { form: '"123"', convert: whole },
   'java.math.BigDecimal': {
     form: '"199.90"',
-    convert: (value) => decimal(value) && new JavaObject('java.math.BigDecimal', ['value', decimal(value)!]),
+    convert(value) {
+      const text = decimal(value);
+      return text && new JavaObject('java.math.BigDecimal', ['value', text]);
+    },
   },
   'java.util.Date': date((value) => value),
   'java.sql.Timestamp': sqlDate('java.sql.Timestamp'),
   'java.sql.Date': sqlDate('java.sql.Date'),
   'java.time.LocalDateTime': {
     form: '"2026-01-02 03:04:05"',
-    convert: (value) => (timeOf(value)?.offset ? undefined : timeOf(value)?.local.toString()),
+    convert(value) {
+      const time = timeOf(value);
+      return time?.offset ? undefined : time?.local.toString();
+    },
   },
   'java.time.LocalDate': {
     form: '"2026-01-02"',

@@ -1,5 +1,5 @@
 import type { Address } from '../../config/values.ts';
-import { Problem } from '../../problem.ts';
+import { joinProblems, type Problem } from '../../problem.ts';
 import { Session } from './zookeeper-session.ts';
 
 const IDLE_MS = 300_000;
@@ -56,8 +56,7 @@ export class ZooKeeper {
       return winner;
     } catch (error) {
       reset();
-      const failures = (error as AggregateError).errors as [Problem, ...Problem[]];
-      throw new Problem(failures[0].kind, failures.map(({ message }) => message).join(' '), failures[0].next);
+      throw joinProblems((error as AggregateError).errors as Problem[]);
     }
   }
 }
