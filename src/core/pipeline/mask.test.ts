@@ -52,3 +52,10 @@ test('with masking off, JSON comes out as it went in', async () => {
   const same = (value: unknown) => JSON.stringify(mask(value, false)) === JSON.stringify(value);
   await fc.assert(fc.property(fc.jsonValue(), same), { examples: [[JSON.parse('{"__proto__": {"a": 1}}')]] });
 });
+
+test.for(['url', 'identityUrl', 'mobileGateway', 'xid'])(
+  'a login in a URL goes whatever the field %s is taken for',
+  (key) => {
+    expect(mask({ [key]: 'redis://app:p4ss@cache:6379' }, true)).toEqual({ [key]: 'redis://app:******@cache:6379' });
+  },
+);

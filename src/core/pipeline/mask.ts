@@ -41,9 +41,9 @@ function ruleFor(key: string): Rule {
   return personalNumberName.test(key) ? 'number' : 'text';
 }
 
-function maskScalar(value: unknown, rule: Rule): unknown {
-  if (typeof value === 'string' && rule === 'text') return maskText(withoutCredentials(value));
-  if (typeof value === 'string' && rule === 'whole') return withoutCredentials(value);
+function maskScalar(given: unknown, rule: Rule): unknown {
+  const value = typeof given === 'string' ? withoutCredentials(given) : given;
+  if (typeof value === 'string' && rule === 'text') return maskText(value);
   // A number is personal only where its field says so: otherwise it is far more often an id.
   const text = rule === 'secret' || rule === 'number' ? textOrDigits(value) : '';
   if (!text) return value;
