@@ -119,6 +119,18 @@ test('of several environments, none is active by guess', () => {
   expect(() => several.environment(several.active)).toThrow('none is active');
 });
 
+test('active.env is read like any other value: two of them are an error, and a variable is filled in', () => {
+  const both = `${address}env.prod.registry=zk\n`;
+  const twice = of(`active.env=test\n${both}active.env=prod`);
+  expect(twice.active).toBeUndefined();
+  expect(() => twice.environment(twice.active)).toThrow('active.env is set at both file0:1 and file0:4');
+
+  const variable = `${both}active.env=\${TXLENS_TARGET}`;
+  expect(() => of(variable).check()).toThrow('uses the variable TXLENS_TARGET, which is not set');
+  vi.stubEnv('TXLENS_TARGET', 'prod');
+  expect(of(variable).active).toBe('prod');
+});
+
 describe('sources', () => {
   test('merge key by key, and the stricter guard wins from either side', () => {
     const loose = `${address}env.test.readonly=false\nenv.test.data_masking=false\nenv.test.timeout=1\nsecurity.readonly.regex=.*`;

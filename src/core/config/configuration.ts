@@ -40,7 +40,12 @@ export class Configuration {
 
   /** With several environments and no choice there is none: a guess could land on production. */
   get active(): string | undefined {
-    return this.#global('active.env')[0]?.value ?? (this.#layers.size === 1 ? this.names[0] : undefined);
+    try {
+      return this.#chosen() ?? (this.#layers.size === 1 ? this.names[0] : undefined);
+    } catch {
+      // check() reports the cause.
+      return undefined;
+    }
   }
 
   /** Whether some environment has an address for this part, broken or not. A broken one must be able to say why. */
@@ -58,6 +63,7 @@ export class Configuration {
         throw new Problem('config', t`Unknown key ${key} at ${where}.`, next);
       }
     }
+    this.#chosen();
   }
 
   howToAdd(): string {
@@ -81,6 +87,12 @@ export class Configuration {
     const environment = buildEnvironment(name, layers, readingVerbs);
     this.#built.set(name, environment);
     return environment;
+  }
+
+  #chosen(): string | undefined {
+    const key = 'active.env';
+    const [setting] = this.#global(key);
+    return setting && readSetting(key, setting, globalKeys[key]);
   }
 
   #global(key: keyof typeof globalKeys): Setting[] {
