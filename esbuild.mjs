@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -10,13 +11,23 @@ const withoutUnused = {
   },
 };
 
+// Start-up reads and checks the whole of its bundle, so the two largest libraries are files of their own.
+const drivers = ['mysql2', 'pg'];
+const driversApart = {
+  name: 'drivers-apart',
+  setup(plugin) {
+    const filter = new RegExp(`^(${drivers.join('|')})$`);
+    plugin.onResolve({ filter }, ({ path }) => ({ path: `./drivers/${path}.js`, external: true }));
+  },
+};
+
 // In CommonJS, what import() names is bundled but not run until it is needed.
 const shared = {
   bundle: true,
   platform: 'node',
   format: 'cjs',
   minify: true,
-  plugins: [withoutUnused],
+  plugins: [withoutUnused, driversApart],
   logLevel: 'warning',
 };
 
@@ -39,6 +50,13 @@ await Promise.all([
     target: 'node22.19',
     external: ['vscode'],
     inject: ['src/vscode/temporal.ts'],
+  }),
+  build({
+    ...shared,
+    entryPoints: Object.fromEntries(drivers.map((name) => [name, createRequire(import.meta.url).resolve(name)])),
+    outdir: 'dist/drivers',
+    target: 'node22.19',
+    plugins: [],
   }),
 ]);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 
 export interface Figure {
   measure: string;
@@ -16,6 +17,20 @@ const quantile = (samples: number[], share: number) =>
 
 export const residentMegabytes = (pid: number) =>
   Number(spawnSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }).stdout) / 1024;
+
+/** The most that the process has ever had resident. Linux only. */
+export const peakMegabytes = (pid: number) =>
+  Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+
+/** A figure against a fixed budget. */
+export const within = (measure: string, ours: number, most: number, unit: Figure['unit']): Figure => ({
+  measure,
+  ours: [ours],
+  baseline: [most],
+  beside: 'the budget',
+  unit,
+  target: 1,
+});
 
 export async function timed(action: () => Promise<unknown>): Promise<number> {
   const started = performance.now();

@@ -3,7 +3,7 @@ import { request } from 'undici';
 import { inTurns, type Figure } from './measure.ts';
 import type { Setting } from './setting.ts';
 
-async function directReader({ url, username, password }: Setting['coordinator']) {
+export async function directReader({ url, username, password }: Setting['coordinator']) {
   const login = {
     method: 'POST',
     headers: { 'content-type': 'application/json' },

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { startLab, toProperties } from '../test/lab/lab.ts';
 import { sql } from '../test/lab/mariadb.ts';
 import { connect } from '../test/support/mcp.ts';
@@ -33,14 +34,16 @@ export async function setUp(owner: AsyncDisposableStack) {
   fillStore(20);
 
   /** The SDK's client over stdio. A failed call throws, so that no error is timed as a result. */
-  async function agent() {
-    const { client, call } = await connect(owner, 'stdio', config);
+  async function agent(keys: Record<string, string> = lab.environment) {
+    const own = join(lab.folder, `${crypto.randomUUID()}.properties`);
+    writeFileSync(own, toProperties({ lab: keys }));
+    const { client, call } = await connect(owner, 'stdio', own);
     async function ask(tool: string, input: Record<string, unknown> = {}) {
       const { text, isError } = await call(tool, input);
       if (isError || text.includes('INCOMPLETE')) throw new Error(text);
       return text;
     }
-    return { client, ask };
+    return { client, ask, config: own, pid: (client.transport as StdioClientTransport).pid! };
   }
   return { ...lab, config, fillStore, agent };
 }

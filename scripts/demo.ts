@@ -12,9 +12,9 @@ const heading = (text: string) => console.log(`\n${styleText('bold', text)}`);
 await using owner = new AsyncDisposableStack();
 exitOnSignals();
 
-const { folder, shop, environment } = await startLab(owner, { applications: ['shop', 'shop-legacy'] });
+const { folder, shop, environment, evidenceSources } = await startLab(owner, { applications: ['shop', 'shop-legacy'] });
 const config = join(folder, 'config.properties');
-writeFileSync(config, toProperties({ lab: environment }, 'lab'));
+writeFileSync(config, toProperties({ lab: { ...environment, ...evidenceSources } }, 'lab'));
 
 heading('An order takes 2 from stock. A stock-taking job changes that row outside Seata. Then the order rolls back.');
 const xid = await shop.play('dirty-write');
@@ -34,6 +34,8 @@ await ask('What does the order service say?', 'dubbo_invoke', {
   method: 'getOrder',
   args: [1],
 });
+await ask('What did Seata save, and what is in the row now?', 'analyzeUndoLog', { xid });
+await ask('So why is it stuck?', 'diagnoseTransaction', { xid });
 
 // A profile of its own starts a new editor process, which is the only kind that sees the variable.
 const root = join(import.meta.dirname, '..');

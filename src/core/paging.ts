@@ -11,6 +11,8 @@ export interface Paged extends Paging {
   total: number;
   /** What could not be read. With any, the total is only a lower bound. */
   incomplete: string[];
+  /** Says so where the rows did not come from the usual place. */
+  notice?: string;
 }
 
 export const pagingOf = ({ pageNum = 1, pageSize = 20 }: Partial<Paging>): Paging => ({ pageNum, pageSize });
@@ -26,7 +28,10 @@ export const SMALLER_PAGE = 'Use a smaller pageSize, or a filter.';
 export const incompleteLines = (gaps: string[]) => gaps.map((gap) => `INCOMPLETE: ${oneLine(gap)}`).join('\n');
 
 /** Such as "45 locks in public/default; showing 21-40, more at pageNum=3." */
-export function headline(noun: string, where: string, { total, pageNum, pageSize, incomplete }: Paged): string {
+export const headline = (noun: string, where: string, page: Paged) =>
+  extent(noun, where, page) + (page.notice ? ` ${oneLine(page.notice)}` : '');
+
+function extent(noun: string, where: string, { total, pageNum, pageSize, incomplete }: Paged): string {
   const first = (pageNum - 1) * pageSize + 1;
   const last = Math.min(total, pageNum * pageSize);
   const found = `${incomplete.length > 0 ? 'At least ' : ''}${counted(total, noun)} ${where}`;

@@ -1,8 +1,7 @@
 import { buildDubbo, startProvider, startZooKeeper, type Application } from './dubbo/providers.ts';
-import { startMariaDb } from './mariadb.ts';
 import { progress, temporaryFolder } from './processes.ts';
-import { buildCoordinator, createStore, externalCoordinator, startCoordinator } from './seata/coordinator.ts';
-import { buildShop, createShopDatabases, startShop } from './seata/shop.ts';
+import { externalCoordinator } from './seata/coordinator.ts';
+import { startSeataLab } from './seata/lab.ts';
 
 interface Options {
   applications: Application[];
@@ -14,32 +13,16 @@ interface Options {
 /** Starts MariaDB, a coordinator, the shop, ZooKeeper and providers on loopback. Disposing `owner` ends them all. */
 export async function startLab(owner: AsyncDisposableStack, options: Options) {
   const folder = temporaryFolder(owner);
-  // One after another, as Maven runs would contend for the local repository.
-  await buildCoordinator();
-  await buildShop();
   await buildDubbo('dubbo2');
   await buildDubbo('dubbo3');
-  const databasePort = await startMariaDb(folder, owner);
-  createShopDatabases(databasePort);
-  const store = createStore(databasePort, 'seata');
   const { registry } = await startZooKeeper(folder, owner);
-
   const { fullSpeed } = options;
-  const [coordinator] = await Promise.all([
-    externalCoordinator() ?? startCoordinator(folder, owner, { store, fullSpeed }).then(({ address }) => address),
+  const [seata] = await Promise.all([
+    startSeataLab(folder, owner, { ...options, external: externalCoordinator() }),
     ...options.applications.map((application) => startProvider(folder, owner, { application, registry, fullSpeed })),
   ]);
-  const shop = await startShop(owner, { rpc: coordinator.rpc, databasePort, name: options.shopName });
   progress('ready');
-
-  /** The keys of a TxLens environment that points at this lab. */
-  const environment = {
-    registry,
-    'seata.url': coordinator.url,
-    'seata.username': coordinator.username,
-    'seata.password': coordinator.password,
-  };
-  return { folder, databasePort, coordinator, shop, environment };
+  return { ...seata, environment: { registry, ...seata.environment } };
 }
 
 export function toProperties(environments: Record<string, Record<string, unknown>>, active?: string): string {

@@ -19,7 +19,7 @@ export async function startMariaDb(folder: string, owner: AsyncDisposableStack):
   const data = `--datadir=${join(folder, 'mariadb')}`;
   const init = join(folder, 'grant.sql');
   execFileSync(program('mariadb-install-db'), ['--no-defaults', data, '--skip-test-db'], { stdio: 'pipe' });
-  writeFileSync(init, "GRANT ALL ON *.* TO lab@'127.0.0.1' IDENTIFIED BY 'lab';\n");
+  writeFileSync(init, "GRANT ALL ON *.* TO lab@'127.0.0.1' IDENTIFIED BY 'lab' WITH GRANT OPTION;\n");
   const server = new Server('MariaDB', daemon, [
     '--no-defaults',
     data,
@@ -29,6 +29,8 @@ export async function startMariaDb(folder: string, owner: AsyncDisposableStack):
     `--port=${port}`,
     `--init-file=${init}`,
     '--skip-name-resolve',
+    // Each test's own TxLens keeps its idle connections for a while.
+    '--max-connections=2000',
     '--character-set-server=utf8mb4',
     '--innodb-flush-log-at-trx-commit=0',
     // MySQL's JDBC driver picks its start-up queries by this number.

@@ -1,6 +1,6 @@
 // Finds the programs that the lab needs, and installs a missing one where that takes no password.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { cacheFolder, progress } from './processes.ts';
 
@@ -21,7 +21,17 @@ const mariadb = {
   byHand: 'sudo apt-get install mariadb-server-core mariadb-client-core',
 };
 
+const postgresql = {
+  apt: ['postgresql'],
+  brew: 'postgresql',
+  conda: 'postgresql',
+  byHand: 'sudo apt-get install postgresql',
+};
+
 const recipes = {
+  postgres: postgresql,
+  initdb: postgresql,
+  psql: postgresql,
   mariadbd: mariadb,
   mariadb,
   'mariadb-install-db': mariadb,
@@ -43,7 +53,8 @@ const recipes = {
 const condaPrefix = (name: string) => join(cacheFolder, 'programs', name);
 
 function locate(name: string, also: string[] = []): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', join(condaPrefix(name), 'bin')];
+  const others = ['/usr/sbin', ...globSync(['/usr/lib/postgresql/*/bin', join(condaPrefix('*'), 'bin')])];
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...others];
   return [name, ...also]
     .flatMap((candidate) => (candidate.startsWith('/') ? candidate : folders.map((folder) => join(folder, candidate))))
     .find((path) => existsSync(path));

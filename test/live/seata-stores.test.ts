@@ -17,7 +17,7 @@ describe('two nodes with file stores', () => {
   beforeAll(async () => {
     for (const [index, count] of [130, 2].entries()) {
       nodes.push(await startCoordinator(folder, owner));
-      const shop = await startShop(owner, { rpc: nodes[index].address.rpc, databasePort });
+      const shop = await startShop(folder, owner, { rpc: nodes[index].address.rpc, databasePort });
       await shop.do(
         ...Array<string>(count).fill(`begin node${index} 3600000`),
         `at stock UPDATE stock SET quantity = 1 WHERE id = ${30 + index}`,

@@ -121,3 +121,17 @@ describe('HTTP', () => {
     expect((await ping(opened[MAX_SESSIONS])).status).toBe(200);
   });
 });
+
+test('prompts are listed for Seata, and carry what was typed as an argument', async () => {
+  const owner = testOwner();
+  const config = configFile({ test: seataAt(await standInCoordinator(owner, generatedStore('db', 1))) });
+  const { client } = await connect(owner, 'stdio', config);
+  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(['triage', 'lock-wait', 'health']);
+  const textOf = async (name: string, given = {}) =>
+    (await client.getPrompt({ name, arguments: given })).messages[0].content;
+  expect(await textOf('lock-wait', { table: 'stock', pk: '4"2' })).toMatchObject({
+    text: expect.stringContaining('diagnoseTransaction with {"table":"stock","pk":"4\\"2"}'),
+  });
+  expect(await textOf('triage')).toMatchObject({ text: expect.stringMatching(/^Call healthCheck/) });
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('runSql');
+});

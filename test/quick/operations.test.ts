@@ -57,9 +57,9 @@ test.for(operations)('$name refuses an argument that it does not know', async ({
 
 test("the editor's settings and the manual have every configuration key, and a workspace can set none", () => {
   const settings = JSON.parse(readFileSync('package.json', 'utf8')).contributes.configuration.properties;
-  expect(Object.keys(settings['txlens.environments'].additionalProperties.properties)).toEqual(
-    Object.keys(environmentKeys),
-  );
+  const { properties, patternProperties } = settings['txlens.environments'].additionalProperties;
+  const named = Object.keys(patternProperties).map((form) => form.replace('[^.]+', 'NAME').replace(/[\\^$]/g, ''));
+  expect([...Object.keys(properties), ...named].toSorted()).toEqual(Object.keys(environmentKeys).toSorted());
   expect(new Set(Object.values<{ scope: string }>(settings).map(({ scope }) => scope))).toEqual(
     new Set(['application']),
   );

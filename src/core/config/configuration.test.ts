@@ -143,7 +143,7 @@ describe('sources', () => {
 
   test("never send one's login to another's address", () => {
     const withLogin = 'env.test.seata.url=real\nenv.test.seata.password=secret';
-    expect(of(address, withLogin).environment('test').seata).toEqual({ urls: ['http://tc:7091'] });
+    expect(of(address, withLogin).environment('test').seata).toEqual({ urls: ['http://tc:7091'], stores: [] });
     expect(failure(of('env.test.seata.password=secret', address))).toContain('has no seata.url beside it');
   });
 
@@ -156,5 +156,27 @@ describe('sources', () => {
     expect(failure(new Configuration([fromEditorSettings([{ name: 'test' }], '')], ''))).toContain(
       'must map each name',
     );
+  });
+});
+
+describe('databases and logs', () => {
+  const stock = 'env.test.database.stock.url=jdbc:mysql://db1/stock\n';
+
+  test('a misspelt key is matched within its own family, under its own name', () => {
+    expect(failure(of(`${stock}env.test.database.stock.passwd=x`))).toContain('Did you mean database.stock.password?');
+    expect(failure(of('env.test.seata.cluster.east.store.uri=x'))).toContain('mean seata.cluster.east.store.url?');
+  });
+
+  test("a login never goes to another source's database, and sql=false wins", () => {
+    expect(failure(of('env.test.database.stock.password=x', stock))).toContain('has no database.stock.url beside it');
+    const both = of(`${stock}env.test.database.stock.sql=true`, 'env.test.database.stock.sql=FALSE');
+    expect([both.offers('databases'), both.offers('sql')]).toEqual([true, false]);
+    expect(both.environment('test').databases).toMatchObject([{ allowsSql: false }]);
+  });
+
+  test('each cluster has its own store', () => {
+    const keys = 'env.test.seata.cluster.east.store';
+    const { seata } = of(`${keys}.url=jdbc:mysql://db1/seata\n${keys}.lock_table=locks`).environment('test');
+    expect(seata?.stores).toMatchObject([{ cluster: 'east', tables: { global: 'global_table', lock: 'locks' } }]);
   });
 });

@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
-import { buildEnvironment, partsOffered, type Environment, type Layers } from './environment.ts';
-import { globalKeys, readSetting, type Part } from './schema.ts';
+import { buildEnvironment, offers, type Environment, type Part } from './environment.ts';
+import type { Layers } from './layers.ts';
+import { globalKeys, readSetting } from './schema.ts';
 import type { Setting, Source } from './source.ts';
 
 const environmentKey = /^env\.([^.]+)\.(.+)$/;
@@ -50,7 +51,7 @@ export class Configuration {
 
   /** Whether some environment has an address for this part, broken or not. A broken one must be able to say why. */
   offers(part: Part): boolean {
-    return this.#layers.values().some((layers) => partsOffered(layers).includes(part));
+    return this.#layers.values().some((layers) => offers(layers, part));
   }
 
   /** Throws what is wrong outside any one environment. It stops them all, as the lost line may have been a guard. */

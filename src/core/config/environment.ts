@@ -1,14 +1,24 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
-import { environmentKeys, keyGroups, readSetting, type EnvironmentKey, type Part } from './schema.ts';
-import type { Setting } from './source.ts';
-import type { RegistryAddress, ValueKind } from './values.ts';
+import {
+  logKey,
+  readDatabases,
+  readLogSources,
+  readStores,
+  type BusinessDatabase,
+  type LogSource,
+  type StoreSettings,
+} from './evidence-sources.ts';
+import { keysSet, layerWith, read, readAll, type Layers } from './layers.ts';
+import { isKnownKey, keysLike } from './schema.ts';
+import type { RegistryAddress } from './values.ts';
 
 export interface SeataSettings {
   urls: string[];
   username: string | undefined;
   password: string | undefined;
+  stores: StoreSettings[];
 }
 
 export interface Environment {
@@ -22,62 +32,54 @@ export interface Environment {
   readingVerbs: RegExp[];
   seata: SeataSettings | undefined;
   registry: RegistryAddress | undefined;
+  databases: BusinessDatabase[];
+  logs: LogSource[];
 }
 
-/** One environment's settings from each source that has any, the highest priority first. */
-export type Layers = Map<string, Setting>[];
+/** What an environment can offer and an operation can use, with the keys that offer it. */
+const parts = {
+  seata: /^seata\.(.*store\.)?url$/,
+  dubbo: /^(registry|admin_url)$/,
+  databases: /^database\.[^.]+\.url$/,
+  sql: /^database\.[^.]+\.sql$/,
+  logs: logKey,
+};
+export type Part = keyof typeof parts;
 
-type ValueOf<Key extends EnvironmentKey> = (typeof environmentKeys)[Key] extends ValueKind<infer T> ? T : never;
-
-/** An empty value counts as not set. */
-const has = (layer: Map<string, Setting>, key: string) => Boolean(layer.get(key)?.value || layer.get(key)?.problem);
-
-export function partsOffered(layers: Layers): Part[] {
-  return (['seata', 'dubbo'] as const).filter((part) =>
-    keyGroups[part].addresses.some((key) => layers.some((layer) => has(layer, key))),
-  );
-}
-
-function readAll<Key extends EnvironmentKey>(layers: Layers, key: Key): ValueOf<Key>[] {
-  const kind = environmentKeys[key] as ValueKind<ValueOf<Key>>;
-  return layers.filter((layer) => has(layer, key)).map((layer) => readSetting(key, layer.get(key)!, kind));
-}
-
-const read = <Key extends EnvironmentKey>(layers: Layers, key: Key) => readAll(layers, key)[0];
-
-function layerFor(part: Part, layers: Layers): Layers {
-  const { addresses, others } = keyGroups[part];
-  for (const layer of layers) {
-    if (addresses.some((key) => has(layer, key))) return [layer];
-    const stray = others.find((key) => has(layer, key));
-    if (stray) {
-      const cause = t`${stray} at ${layer.get(stray)!.where} has no ${addresses.join(' / ')} beside it.`;
-      throw new Problem('config', cause, t`Put an address and its login in the same place.`);
-    }
-  }
-  return [];
+export function offers(layers: Layers, part: Part): boolean {
+  const isOff = (key: string) => layers.some((layer) => layer.get(key)?.value.toLowerCase() === 'false');
+  return keysSet(layers).some((key) => parts[part].test(key) && !isOff(key));
 }
 
 function rejectUnknownKeys(layers: Layers): void {
   for (const [key, { where }] of layers.flatMap((layer) => [...layer])) {
-    if (Object.hasOwn(environmentKeys, key)) continue;
-    throw new Problem('config', t`Unknown key ${key} at ${where}.`, suggest(key, Object.keys(environmentKeys)));
+    if (!isKnownKey(key)) throw new Problem('config', t`Unknown key ${key} at ${where}.`, suggest(key, keysLike(key)));
   }
 }
 
-function readRegistry(layer: Layers): RegistryAddress | undefined {
+function readRegistry(layers: Layers): RegistryAddress | undefined {
+  const layer = layerWith(layers, ['registry', 'admin_url'], ['type', 'admin_api_prefix']);
   if (layer.length === 0) return undefined;
   const address = read(layer, 'type') === 'dubbo-admin' ? undefined : read(layer, 'registry');
   return address ?? { kind: 'unsupported', what: 'dubbo-admin' };
 }
 
+function readSeata(layers: Layers): SeataSettings | undefined {
+  const layer = layerWith(layers, ['seata.url'], ['seata.username', 'seata.password']);
+  const urls = read(layer, 'seata.url') ?? [];
+  const stores = readStores(layers);
+  if (urls.length === 0 && stores.length === 0) return undefined;
+  return { urls, stores, username: read(layer, 'seata.username'), password: read(layer, 'seata.password') };
+}
+
 /** Merges key by key. For a guard, the stricter value wins whatever the priority. */
 export function buildEnvironment(name: string, layers: Layers, readingVerbs: RegExp[]): Environment {
   rejectUnknownKeys(layers);
-  const seata = layerFor('seata', layers);
-  const urls = read(seata, 'seata.url');
-  const registry = readRegistry(layerFor('dubbo', layers));
-  if (!urls && !registry) {
+  const seata = readSeata(layers);
+  const registry = readRegistry(layers);
+  const databases = readDatabases(layers);
+  const logs = readLogSources(layers);
+  if (!seata && !registry && databases.length === 0 && logs.length === 0) {
     throw new Problem('config', t`The environment ${name} has no address.`, t`Give it seata.url, registry or both.`);
   }
   const readonly = readAll(layers, 'readonly');
@@ -89,7 +91,9 @@ export function buildEnvironment(name: string, layers: Layers, readingVerbs: Reg
     masking: masking.length === 0 || masking.includes(true),
     timezone: read(layers, 'timezone'),
     readingVerbs,
-    seata: urls && { urls, username: read(seata, 'seata.username'), password: read(seata, 'seata.password') },
+    seata,
     registry,
+    databases,
+    logs,
   };
 }

@@ -1,13 +1,42 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
+import { databaseAddress } from './jdbc.ts';
 import type { Setting } from './source.ts';
-import { flag, httpAddresses, milliseconds, oneOf, pattern, registry, text, zone, type ValueKind } from './values.ts';
+import {
+  flag,
+  httpAddresses,
+  list,
+  milliseconds,
+  oneOf,
+  pattern,
+  registry,
+  text,
+  zone,
+  type ValueKind,
+} from './values.ts';
 
 /** Every key under `env.NAME.`. A test holds the editor's settings schema and the manual to this table. */
 export const environmentKeys = {
   'seata.url': httpAddresses,
   'seata.username': text,
   'seata.password': text,
+  'seata.store.url': databaseAddress,
+  'seata.store.username': text,
+  'seata.store.password': text,
+  'seata.store.global_table': text,
+  'seata.store.branch_table': text,
+  'seata.store.lock_table': text,
+  'seata.logs': list,
+  'seata.logs_command': text,
+  'database.NAME.url': databaseAddress,
+  'database.NAME.username': text,
+  'database.NAME.password': text,
+  'database.NAME.resource_id': list,
+  'database.NAME.undo_table': text,
+  'database.NAME.timezone': zone,
+  'database.NAME.sql': flag,
+  'application.NAME.logs': list,
+  'application.NAME.logs_command': text,
   registry,
   type: oneOf('zookeeper', 'dubbo-admin'),
   admin_url: text,
@@ -22,14 +51,21 @@ export const globalKeys = { 'active.env': text, 'security.readonly.regex': patte
 
 export type EnvironmentKey = keyof typeof environmentKeys;
 
-/** Keys that come from one source together, so that one source's login never goes to another's address. */
-export const keyGroups = {
-  seata: { addresses: ['seata.url'], others: ['seata.username', 'seata.password'] },
-  dubbo: { addresses: ['registry', 'admin_url'], others: ['type', 'admin_api_prefix'] },
-} satisfies Record<string, { addresses: EnvironmentKey[]; others: EnvironmentKey[] }>;
+const tableKeys = Object.keys(environmentKeys);
+const keyForm = new RegExp(`^(${tableKeys.join('|').replaceAll('.', '\\.').replaceAll('NAME', '[^.]+')})$`);
 
-/** What an environment can offer, and what an operation can use. */
-export type Part = keyof typeof keyGroups;
+/** A cluster's store has the keys of `seata.store`, and a source of logs can have several named commands. */
+export const isKnownKey = (key: string) =>
+  keyForm.test(key.replace(/^seata\.cluster\.[^.]+(?=\.store\.)/, 'seata').replace(/(?<=logs_command)\.[^.]+$/, ''));
+
+/** The keys to suggest for a misspelt one: those of its own family, with its own name in them. */
+export function keysLike(wrong: string): string[] {
+  const [prefix, family] = /^(database|application)\.[^.]+|^seata\.cluster\.[^.]+/.exec(wrong) ?? [];
+  if (!prefix) return tableKeys;
+  const generic = family ? `${family}.NAME` : 'seata';
+  const start = family ? generic : 'seata.store';
+  return tableKeys.filter((key) => key.startsWith(start)).map((key) => prefix + key.slice(generic.length));
+}
 
 function expandVariables({ value, where }: Setting): string {
   return value.replace(/\$\{([A-Za-z_]\w*)(?::([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {

@@ -26,6 +26,12 @@ const allOrNothing = <T>(items: (T | undefined)[]) =>
 
 export const text: ValueKind<string> = { read: (value) => value, expected: () => t`text` };
 
+/** A comma inside braces belongs to a file pattern such as {all,error}.log. */
+export const list: ValueKind<string[]> = {
+  read: (value) => allOrNothing(value.split(/\s*[,，](?![^{]*\})\s*/).filter(Boolean)),
+  expected: () => t`one or more values, with commas between them`,
+};
+
 export const oneOf = <const T extends string>(...choices: T[]): ValueKind<T> => ({
   read: (value) => choices.find((choice) => choice === value.toLowerCase()),
   expected: () => t`one of ${choices.join(', ')}`,

@@ -8,6 +8,7 @@ import { showSignature } from './java/definition.ts';
 import { bind, type Wanted } from './java/overloads.ts';
 import { toJson } from './java/to-json.ts';
 import { simpleName } from './java/types.ts';
+import { findPresence } from './presence.ts';
 import type { Provider } from './registry/provider.ts';
 import { openRegistry, type Registry } from './registry/registry.ts';
 import { callable, keyOf } from './selection.ts';
@@ -30,6 +31,10 @@ export class Dubbo {
 
   list(keyword: string | undefined, paging: Paging) {
     return listServices(this.#registry, keyword, paging);
+  }
+
+  presence(applications: string[]) {
+    return findPresence(this.#registry, applications);
   }
 
   async describe(key: ServiceKey, method: string | undefined) {

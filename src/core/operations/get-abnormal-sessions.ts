@@ -11,8 +11,7 @@ const filters = z.object({ withBranch: z.boolean().optional(), ...times, pageNum
 
 export const getAbnormalSessions = query({
   name: 'getAbnormalSessions',
-  summary:
-    'List stuck Seata transactions: failed, long retrying, paused or overdue. Start here when an order is stuck.',
+  summary: 'List stuck Seata transactions: failed, long retrying, paused or overdue.',
   effect: 'read',
   uses: 'seata',
   input: z.object({ abnormalSessionParam: filters.optional(), nameSpaceDetail, env: optionalText }),

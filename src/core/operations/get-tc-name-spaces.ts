@@ -13,21 +13,19 @@ export const getTCNameSpaces = query({
 
   async run(_input, context) {
     const { clusters, gaps } = await (await context.seata()).topology(context.signal);
-    return {
-      incomplete: gaps,
-      clusters: clusters.map((cluster) => ({
-        namespace: cluster.namespace,
-        cluster: cluster.name,
-        vGroups: cluster.groups,
-        namingServer: cluster.namingServer?.url,
-        nodes: cluster.nodes.map(({ endpoint, version, role, problem }) => ({
-          url: endpoint.url,
-          version,
-          role,
-          problem: problem?.message,
-        })),
-      })),
-    };
+    const described = clusters.map(async (cluster) => {
+      const nodes = cluster.nodes.map(({ endpoint, version, role, problem }) => ({
+        url: endpoint.url,
+        version,
+        role,
+        problem: problem?.message,
+      }));
+      if (cluster.store)
+        nodes.push({ ...(await cluster.store.probe(context.signal)), version: undefined, role: 'store' });
+      const { namespace, name, groups, namingServer } = cluster;
+      return { namespace, cluster: name, vGroups: groups, namingServer: namingServer?.url, nodes };
+    });
+    return { incomplete: gaps, clusters: await Promise.all(described) };
   },
 
   render({ clusters, incomplete }) {

@@ -2,20 +2,30 @@ import { t } from '@vscode/l10n';
 import type { Configuration } from '../config/configuration.ts';
 import { Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
+import { analyzeUndoLog } from './analyze-undo-log.ts';
 import { checkGlobalLock } from './check-global-lock.ts';
+import { diagnoseTransaction } from './diagnose-transaction.ts';
 import { dubboGetServiceDetail } from './dubbo-get-service-detail.ts';
 import { dubboInvoke } from './dubbo-invoke.ts';
 import { dubboListEnvs } from './dubbo-list-envs.ts';
 import { dubboListServices } from './dubbo-list-services.ts';
 import { dubboSwitchEnv } from './dubbo-switch-env.ts';
 import { getAbnormalSessions } from './get-abnormal-sessions.ts';
+import { getServerLogFile } from './get-server-log-file.ts';
 import { getTCNameSpaces } from './get-tc-name-spaces.ts';
+import { healthCheck } from './health-check.ts';
 import type { Operation } from './operation.ts';
 import { queryGlobalLock } from './query-global-lock.ts';
 import { queryGlobalSession } from './query-global-session.ts';
+import { runSql } from './run-sql.ts';
 
 /** The table. MCP, the command line and the reference page all come from it. */
 export const operations: Operation[] = [
+  diagnoseTransaction,
+  healthCheck,
+  analyzeUndoLog,
+  getServerLogFile,
+  runSql,
   getAbnormalSessions,
   queryGlobalSession,
   queryGlobalLock,

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Environment } from '../config/environment.ts';
-import type { Part } from '../config/schema.ts';
+import type { Environment, Part } from '../config/environment.ts';
 import type { Proposal } from '../pipeline/approval.ts';
 import type { Context } from '../pipeline/context.ts';
 
@@ -11,6 +10,8 @@ interface Basics<Input, Result> {
   input: z.ZodObject & z.ZodType<Input>;
   /** Maps other spellings of the arguments onto the listed ones. */
   normalize?(raw: Record<string, unknown>): unknown;
+  /** Whether this input needs no environment. */
+  isOffline?(input: Input): boolean;
   /** The masked result in words, the finding first. */
   render(result: Result): string;
   /** The size of reply that this input asks for, if not the usual one. */

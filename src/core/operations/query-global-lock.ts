@@ -20,7 +20,7 @@ const filters = z.object({
 
 export const queryGlobalLock = query({
   name: 'queryGlobalLock',
-  summary: 'Find Seata global row locks and the transactions that hold them. For a lock wait, give tableName and pk.',
+  summary: 'List Seata global row locks and the transactions that hold them.',
   effect: 'read',
   uses: 'seata',
   input: z.object({ paramDto: filters.optional(), nameSpaceDetail, env: optionalText }),

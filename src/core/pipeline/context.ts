@@ -1,7 +1,9 @@
 import { t } from '@vscode/l10n';
 import type { Configuration } from '../config/configuration.ts';
 import type { Environment } from '../config/environment.ts';
+import type { DatabaseLogin } from '../config/evidence-sources.ts';
 import type { LiveConfiguration } from '../config/live-configuration.ts';
+import type { Database } from '../database/database.ts';
 import type { Dubbo } from '../dubbo/dubbo.ts';
 import { Problem } from '../problem.ts';
 import type { ClusterChoice, Seata } from '../seata/seata.ts';
@@ -11,13 +13,17 @@ import type { Client } from './client.ts';
 // Logins and caches live as long as the settings that they were made from. Their sockets close themselves when idle.
 const seataClients = new WeakMap<Environment, Promise<Seata>>();
 const dubboClients = new WeakMap<Environment, Promise<Dubbo>>();
+const databases = new WeakMap<DatabaseLogin, Promise<Database>>();
 
-function remember<T>(clients: WeakMap<Environment, T>, env: Environment, create: () => T): T {
-  if (!clients.has(env)) clients.set(env, create());
-  return clients.get(env)!;
+function remember<Settings extends object, T>(clients: WeakMap<Settings, T>, settings: Settings, create: () => T): T {
+  if (!clients.has(settings)) clients.set(settings, create());
+  return clients.get(settings)!;
 }
 
-function missing(env: Environment, key: string): Problem {
+const openDatabase = (login: DatabaseLogin, { timeout }: Environment) =>
+  remember(databases, login, async () => new (await import('../database/database.ts')).Database(login, timeout));
+
+export function missing(env: Environment, key: string): Problem {
   const cause = t`The environment ${env.name} has no ${key}.`;
   return new Problem('config', cause, t`Set ${`env.${env.name}.${key}`}, or pass another env.`);
 }
@@ -66,12 +72,16 @@ export class Context {
     const { env } = this;
     return remember(seataClients, env, async () => {
       if (!env.seata) throw missing(env, 'seata.url');
-      return new (await import('../seata/seata.ts')).Seata(env.seata, env.timeout);
+      return new (await import('../seata/seata.ts')).Seata(env.seata, env.timeout, (store) => openDatabase(store, env));
     });
   }
 
   async cluster(choice: ClusterChoice | undefined) {
     return (await this.seata()).cluster(choice, this.signal);
+  }
+
+  database(login: DatabaseLogin): Promise<Database> {
+    return openDatabase(login, this.env);
   }
 
   dubbo(): Promise<Dubbo> {

@@ -66,7 +66,7 @@ export async function execute<Input extends object, Result>(
     const input = validate(operation.input, given) as Input;
     const env = 'env' in input && typeof input.env === 'string' ? input.env : undefined;
     context = new Context(host.configuration, client, signal, env);
-    if (operation.uses && context.env.masking) refuseMaskedInput(input);
+    if (operation.uses && !operation.isOffline?.(input) && context.env.masking) refuseMaskedInput(input);
 
     let result: Result;
     if ('run' in operation) {

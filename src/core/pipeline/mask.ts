@@ -11,7 +11,7 @@ const identity =
 const email = /(?<![\w.+*-])([A-Za-z\d])[\w.+-]{0,63}(@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-]{1,63}){0,5}\.[A-Za-z]{2,24})/g;
 
 const SECRET_WORDS = 'password|passwd|pwd|secret|token|secret_?key|private_?key|api_?key|authorization|cookie';
-const secretName = new RegExp(`(${SECRET_WORDS})$`, 'i');
+const secretName = new RegExp(`(${SECRET_WORDS})(_?(hash|digest|salt|enc))?$`, 'i');
 /** The same names inside text: JSON held in a string, a query string, or a Java toString(). */
 const secretInText = new RegExp(
   `((?:${SECRET_WORDS})(?:\\\\?"\\s?:\\s?\\\\?"|=))(?:(?<=")[^"\\\\]+|[^\\s&;,)}"]+)`,
@@ -20,14 +20,21 @@ const secretInText = new RegExp(
 const personalNumberName =
   /phone|mobile|^tel$|id_?card|identity|id_?(no|number)$|card_?(no|num|number)$|bank_?(card|account)/i;
 
-/** A long id can pass for personal data by chance, and the next call needs it whole. */
-const seataIds = new Set(['xid', 'transactionId', 'branchId']);
+/** A long id can pass for personal data by chance, and the next call needs it whole. So does a file named after one. */
+const seataIds = new Set(['xid', 'transactionId', 'branchId', 'savedAs']);
+
+/** Seata's client logs the two values of a dirty column. */
+const dirtyField = /(Field not equals, name (\S+), )(.*)/g;
 
 const manyDigits = /\d{3}[- ]?\d{4}[- ]?\d{4}/;
 
 /** A large reply has many thousands of strings, so each pattern runs only where it could match. */
 function maskText(text: string): string {
-  let masked = text;
+  let masked = text.includes('Field not equals')
+    ? text.replace(dirtyField, (whole, start: string, column: string) =>
+        isPrivateName(column) ? start + HIDDEN : whole,
+      )
+    : text;
   if (manyDigits.test(masked)) masked = masked.replace(identity, '$1********$2').replace(mobile, '$1****$2');
   if (masked.includes('@')) masked = masked.replace(email, '$1***$2');
   return masked.includes('=') || masked.includes('"') ? masked.replace(secretInText, `$1${HIDDEN}`) : masked;
@@ -40,6 +47,9 @@ function ruleFor(key: string): Rule {
   if (secretName.test(key)) return 'secret';
   return personalNumberName.test(key) ? 'number' : 'text';
 }
+
+/** Whether a value is masked for the name of its field, and not only for what it looks like. */
+export const isPrivateName = (key: string) => ruleFor(key) === 'secret' || ruleFor(key) === 'number';
 
 function maskScalar(given: unknown, rule: Rule): unknown {
   const value = typeof given === 'string' ? withoutCredentials(given) : given;
@@ -79,9 +89,11 @@ const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=]\*{6
 
 /** A masked value that came back as an argument would look up nothing, or overwrite real data with stars. */
 export function refuseMaskedInput(input: unknown): void {
-  // A resource id is only compared, with its password left out on both sides.
-  const [found] =
-    maskedForm.exec(JSON.stringify(input, (key, value: unknown) => (key === 'resourceId' ? '' : value))) ?? [];
+  // A resource id is only compared, with its password left out on both sides. Of pasted text, only ids and keys count.
+  const used = JSON.stringify(input, function (this: unknown, key, value: unknown) {
+    return key === 'resourceId' || (key === 'text' && this === input) ? '' : value;
+  });
+  const [found] = maskedForm.exec(used) ?? [];
   if (!found) return;
   const next = t`Ask the user for the real value, or look the record up by its id.`;
   throw new Problem('usage', t`An argument holds a masked value (${found}), not the real one.`, next);

@@ -1,6 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Environment } from '../config/environment.ts';
-import type { Part } from '../config/schema.ts';
+import type { Environment, Part } from '../config/environment.ts';
 import { Problem } from '../problem.ts';
 
 export type Policy = 'ask' | 'refused' | 'run';

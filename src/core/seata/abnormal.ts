@@ -12,6 +12,8 @@ const RUNNING_SAMPLE = 2000;
 /** A store with no more rows than this is read in one request, branches included. */
 const SMALL_STORE = 40;
 
+export type AbnormalPage = TransactionPage & { counts: Record<Attention, number> };
+
 type Candidates = Rows<TransactionRecord> & { kind?: Attention };
 
 async function readCandidates(
@@ -45,7 +47,7 @@ export async function findAbnormal(
   signal: AbortSignal,
   range: TimeRange | undefined,
   view: View,
-): Promise<TransactionPage & { counts: Record<Attention, number> }> {
+): Promise<AbnormalPage> {
   const now = Date.now();
   const judge = (row: TransactionRecord) => attentionOf(row.status, now - row.beginTime, row.timeout);
   const lists = await readCandidates(cluster, signal, range, view, judge);

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { attempt, isProblem, Problem, succeeded } from '../problem.ts';
 import type { Endpoint, Query } from './endpoint.ts';
+import type { Store } from './store/store.ts';
 import { transactionTable, type Page, type Stored, type Table } from './records.ts';
 
 export type Parameters = NonNullable<Query['parameters']>;
@@ -49,6 +50,7 @@ export class Cluster {
   groups: string[] = [];
   nodes: TcNode[] = [];
   namingServer: Endpoint | undefined;
+  store: Store | undefined;
   #sharesDatabase: boolean | undefined;
 
   constructor(namespace: string, name: string) {

@@ -11,7 +11,7 @@ export interface Listing<Row extends Stored> extends Scan<Row> {
 }
 
 /** Nodes that give a row in common read the same store, so one of them is enough. */
-function distinctStores<Row extends Stored>(answers: Answer<Row>[], table: Table<Row>): Answer<Row>[] {
+export function distinctStores<Row extends Stored>(answers: Answer<Row>[], table: Table<Row>): Answer<Row>[] {
   if (answers.length === 1) return answers;
   const seen = new Set<string>();
   return answers.filter(({ data, total }) => {
@@ -22,7 +22,7 @@ function distinctStores<Row extends Stored>(answers: Answer<Row>[], table: Table
   });
 }
 
-async function completeFrom<Row extends Stored>(
+export async function completeFrom<Row extends Stored>(
   { answers, gaps }: Answers<Row>,
   listing: Listing<Row>,
   signal: AbortSignal,

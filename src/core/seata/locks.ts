@@ -24,7 +24,7 @@ export interface LockFilter {
 
 export type Lock = ReturnType<typeof toLock>;
 
-function toLock(record: LockRecord, zone: string) {
+export function toLock(record: LockRecord, zone: string) {
   return {
     tableName: record.tableName ?? undefined,
     pk: record.pk ?? undefined,
@@ -36,7 +36,7 @@ function toLock(record: LockRecord, zone: string) {
   };
 }
 
-function lockListing({
+export function lockListing({
   xid,
   transactionId,
   branchId,
@@ -100,12 +100,14 @@ async function throughTransactions(
   };
 }
 
+export type LockPage = Paged & { locks: Lock[] };
+
 export async function findLocks(
   cluster: Cluster,
   signal: AbortSignal,
   filter: LockFilter,
   { zone, ...paging }: Paging & { zone: string },
-): Promise<Paged & { locks: Lock[] }> {
+): Promise<LockPage> {
   const listing = lockListing(filter);
   const { range, pk, resourceId } = filter;
 

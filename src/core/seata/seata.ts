@@ -2,12 +2,12 @@ import { t } from '@vscode/l10n';
 import type { SeataSettings } from '../config/environment.ts';
 import { attempt, isProblem, Problem } from '../problem.ts';
 import { listed } from '../text/suggest.ts';
-import { findAbnormal } from './abnormal.ts';
 import { Cluster, type TcNode } from './cluster.ts';
 import { Endpoint } from './endpoint.ts';
-import { findLocks } from './locks.ts';
 import { readClusters } from './naming-server.ts';
-import { findTransactions } from './transactions.ts';
+import { sourceOf } from './sources.ts';
+import type { Source } from './source.ts';
+import { Store, type OpenStore } from './store/store.ts';
 
 export interface ClusterChoice {
   namespace?: string | undefined;
@@ -17,7 +17,7 @@ export interface ClusterChoice {
 
 export interface Topology {
   clusters: Cluster[];
-  /** Addresses that did not answer and are in no cluster. */
+  /** Addresses that did not answer and are in no cluster, and a store that fits none. */
   gaps: string[];
 }
 
@@ -29,11 +29,13 @@ const versions = { console: '1.5-2.3', coordinator: '2.4+' };
 export class Seata {
   readonly #timeout: number;
   readonly #endpoints: Endpoint[];
+  readonly #stores: Store[];
   /** Kept between looks at the topology, as a cluster remembers what it has learnt of its store. */
   readonly #clusters = new Map<string, Cluster>();
   #recent: { topology: Topology; until: number } | undefined;
 
-  constructor({ urls, ...login }: SeataSettings, timeout: number) {
+  constructor({ urls, stores, ...login }: SeataSettings, timeout: number, openStore: OpenStore) {
+    this.#stores = stores.map((settings) => new Store(settings, openStore));
     this.#timeout = timeout;
     this.#endpoints = urls.map((url) => new Endpoint(url, timeout, login));
   }
@@ -47,7 +49,7 @@ export class Seata {
   async #survey(signal: AbortSignal): Promise<Topology> {
     const looks = await Promise.all(this.#endpoints.map((endpoint) => attempt(this.#look(endpoint, signal))));
     const failures = looks.filter(isProblem);
-    if (failures.length === looks.length) throw failures[0]!;
+    if (failures.length === looks.length && this.#stores.length === 0) throw failures[0]!;
 
     const clusters = new Set<Cluster>();
     const direct: TcNode[] = [];
@@ -64,25 +66,51 @@ export class Seata {
       cluster.nodes = direct;
       clusters.add(cluster);
     }
+    const misplaced = this.#attachStores(clusters, hasDirect ? [] : direct);
     if (clusters.size === 0) {
       const next = t`Start a coordinator with registry.type=seata, or set seata.url to the coordinators themselves.`;
       throw new Problem('not-found', t`The NamingServer knows no coordinator.`, next);
     }
-    const topology = { clusters: [...clusters], gaps: hasDirect ? [] : failures.map(({ message }) => message) };
+    const inCluster = new Set([...clusters].flatMap(({ nodes }) => nodes));
+    const lost = direct.flatMap((node) => (inCluster.has(node) ? [] : (node.problem?.message ?? [])));
+    const topology = { clusters: [...clusters], gaps: [...lost, ...misplaced] };
     this.#recent = failures.length === 0 ? { topology, until: Date.now() + FRESH_MS } : undefined;
     return topology;
   }
 
+  /** A store whose coordinators do not answer, or were never named, is a cluster by itself. */
+  #attachStores(clusters: Set<Cluster>, silent: TcNode[]): string[] {
+    const known = [...clusters];
+    return this.#stores.flatMap((store) => {
+      const { cluster: name, key } = store.settings;
+      const owners = known.filter((cluster) => name === undefined || cluster.name === name);
+      if (owners.length > 1) {
+        return t`${key} is not used, as it fits several clusters. Give each its own seata.cluster.NAME.store keys.`;
+      }
+      const owner = owners[0] ?? new Cluster('public', name ?? 'default');
+      if (known.length === 0) owner.nodes = silent;
+      owner.store = store;
+      clusters.add(owner);
+      return [];
+    });
+  }
+
+  #current(signal: AbortSignal): Topology | Promise<Topology> {
+    return this.#recent && Date.now() < this.#recent.until ? this.#recent.topology : this.#survey(signal);
+  }
+
   /** The queries of the one cluster that the choice leaves. */
-  async cluster(choice: ClusterChoice | undefined, signal: AbortSignal) {
-    const recent = this.#recent && Date.now() < this.#recent.until ? this.#recent.topology : undefined;
-    const cluster = choose((recent ?? (await this.#survey(signal))).clusters, choice ?? {});
-    return {
-      label: cluster.label,
-      transactions: findTransactions.bind(undefined, cluster, signal),
-      abnormal: findAbnormal.bind(undefined, cluster, signal),
-      locks: findLocks.bind(undefined, cluster, signal),
-    };
+  async cluster(choice: ClusterChoice | undefined, signal: AbortSignal): Promise<Source> {
+    const { clusters } = await this.#current(signal);
+    const [only, ...others] = matching(clusters, choice ?? {});
+    if (others.length > 0) throw new Problem('usage', t`There are several Seata clusters.`, howToChoose(clusters));
+    return sourceOf(only!, signal);
+  }
+
+  /** The queries of every cluster that the choice leaves, and what may hide more clusters. */
+  async clusters(choice: ClusterChoice | undefined, signal: AbortSignal) {
+    const { clusters, gaps } = await this.#current(signal);
+    return { sources: matching(clusters, choice ?? {}).map((cluster) => sourceOf(cluster, signal)), gaps };
   }
 
   async #look(endpoint: Endpoint, signal: AbortSignal): Promise<Cluster[] | TcNode> {
@@ -100,21 +128,21 @@ export class Seata {
   }
 }
 
-function choose(clusters: Cluster[], { namespace, cluster: name, vGroup }: ClusterChoice): Cluster {
-  const [only, ...others] = clusters.filter(
+function howToChoose(clusters: Cluster[]): string {
+  const choices = clusters.map(({ label, groups }) => (groups.length > 0 ? `${label} (${groups.join(' ')})` : label));
+  return t`Pass nameSpaceDetail with one of these namespace/cluster pairs: ${listed(choices)}.`;
+}
+
+/** Never empty. */
+function matching(clusters: Cluster[], { namespace, cluster: name, vGroup }: ClusterChoice): Cluster[] {
+  const found = clusters.filter(
     (cluster) =>
       (!namespace || cluster.namespace === namespace) &&
       (!name || cluster.name === name) &&
       // Only a NamingServer knows which groups a cluster serves.
       (!vGroup || !cluster.namingServer || cluster.groups.includes(vGroup)),
   );
-  if (only && others.length === 0) return only;
-  const choices = clusters.map(({ label, groups }) => (groups.length > 0 ? `${label} (${groups.join(' ')})` : label));
-  const next = t`Pass nameSpaceDetail with one of these namespace/cluster pairs: ${listed(choices)}.`;
-  if (only) throw new Problem('usage', t`There are several Seata clusters.`, next);
-  throw new Problem(
-    'not-found',
-    t`No Seata cluster matches ${JSON.stringify({ namespace, cluster: name, vGroup })}.`,
-    next,
-  );
+  if (found.length > 0) return found;
+  const cause = t`No Seata cluster matches ${JSON.stringify({ namespace, cluster: name, vGroup })}.`;
+  throw new Problem('not-found', cause, howToChoose(clusters));
 }

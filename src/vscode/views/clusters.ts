@@ -10,7 +10,7 @@ function clusterNode({ cluster, vGroups, nodes }: Cluster): Node {
     label: url.replace(/^http:\/\//, ''),
     description: problem ?? joined(version && `Seata ${version}`, role),
     tooltip: problem,
-    icon: problem ? 'error' : 'server',
+    icon: problem ? 'error' : role === 'store' ? 'database' : 'server',
     color: problem && 'list.errorForeground',
     copy: url,
   }));

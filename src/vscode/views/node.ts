@@ -69,12 +69,13 @@ export async function paged<Page extends Paged>(
 ): Promise<Node[]> {
   const page = await load(pageNum);
   const nodes = [...gapNodes(page.incomplete), ...toNodes(page)];
+  const notices = page.notice && pageNum === 1 ? [note(page.notice)] : [];
   const shown = page.pageNum * page.pageSize;
   if (shown < page.total) {
     const more = () => paged(load, toNodes, whenEmpty, pageNum + 1);
     nodes.push({ label: t`Load More`, description: t`${shown} of ${page.total}`, icon: 'ellipsis', more });
   }
-  return nodes.length > 0 || pageNum > 1 ? nodes : [note(whenEmpty)];
+  return [...notices, ...(nodes.length > 0 || pageNum > 1 ? nodes : [note(whenEmpty)])];
 }
 
 export function toTreeItem(node: Node): vscode.TreeItem {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Part } from '../../core/config/schema.ts';
+import type { Part } from '../../core/config/environment.ts';
 import { Client } from '../../core/pipeline/client.ts';
 import { execute, type Host } from '../../core/pipeline/execute.ts';
 import { Problem } from '../../core/problem.ts';

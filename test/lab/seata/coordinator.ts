@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildJava, openedPackages, quickStart } from '../java.ts';
 import { sql } from '../mariadb.ts';
+import { psql } from '../postgresql.ts';
 import { freePort, progress, Server } from '../processes.ts';
 import { program } from '../programs.ts';
 
@@ -17,13 +18,28 @@ export interface Coordinator {
 export interface Store {
   port: number;
   database: string;
+  dialect: 'mysql' | 'postgresql';
 }
 
-export function createStore(port: number, database: string): Store {
+export function createStore(port: number, database: string, dialect: Store['dialect'] = 'mysql'): Store {
   const tables = readFileSync(join(import.meta.dirname, 'sql/store.sql'), 'utf8');
-  sql(port, `CREATE DATABASE ${database}; USE ${database}; ${tables}`);
-  return { port, database };
+  if (dialect === 'mysql') {
+    sql(port, `CREATE DATABASE ${database}; USE ${database}; ${tables}`);
+  } else {
+    const translated = tables.replaceAll('TINYINT', 'SMALLINT').replaceAll('DATETIME', 'TIMESTAMP');
+    psql(port, 'postgres', `CREATE DATABASE ${database};\n\\connect ${database}\n${translated}`);
+  }
+  return { port, database, dialect };
 }
+
+const jdbcUrl = ({ dialect, port, database }: Store) => `jdbc:${dialect}://127.0.0.1:${port}/${database}`;
+
+/** The keys that give TxLens a database, such as those under seata.store. */
+export const databaseKeys = (prefix: string, database: Store) => ({
+  [`${prefix}.url`]: jdbcUrl(database),
+  [`${prefix}.username`]: 'lab',
+  [`${prefix}.password`]: 'lab',
+});
 
 export const buildCoordinator = () => buildJava(join(import.meta.dirname, 'coordinator'));
 
@@ -47,9 +63,10 @@ export async function startCoordinator(folder: string, owner: AsyncDisposableSta
     'seata.store.file.dir': join(folder, `sessions-${rpcPort}`),
     ...(store && {
       'seata.store.db.datasource': 'druid',
-      'seata.store.db.db-type': 'mysql',
-      'seata.store.db.driver-class-name': 'com.mysql.cj.jdbc.Driver',
-      'seata.store.db.url': `jdbc:mysql://127.0.0.1:${store.port}/${store.database}`,
+      'seata.store.db.db-type': store.dialect,
+      'seata.store.db.driver-class-name':
+        store.dialect === 'mysql' ? 'com.mysql.cj.jdbc.Driver' : 'org.postgresql.Driver',
+      'seata.store.db.url': jdbcUrl(store),
       'seata.store.db.user': 'lab',
       'seata.store.db.password': 'lab',
       'seata.store.db.min-conn': 1,

@@ -19,6 +19,10 @@ export interface Registry {
   /** Applications that say they serve the interface, whether or not they also register it. */
   applications(service: string): Promise<string[]>;
   definition(service: string, provider: Provider): Promise<Definition | undefined>;
+  /** How many instances have registered under the application's own name. Undefined if none ever did. */
+  instanceCount(application: string): Promise<number | undefined>;
+  /** Applications that have ever published the interface's signatures. This outlasts their providers. */
+  publishers(service: string): Promise<string[]>;
 }
 
 const notServices = new Set(['config', 'mapping', 'metadata']);
@@ -42,8 +46,21 @@ export function openRegistry(address: RegistryAddress, timeout: number): Registr
   const label = showRegistry(address);
   const names = (path: string) => zookeeper.children(path, (nodes) => nodes?.map(fromNode));
 
+  /** Below an interface come its version and group, where it has them, and then the side. */
+  async function publishersUnder(path: string, depth: number): Promise<string[]> {
+    const nodes = (await names(path)) ?? [];
+    const below = nodes.map(async (node) => {
+      if (node === 'provider') return (await names(`${path}/provider`)) ?? [];
+      return node === 'consumer' || depth === 0 ? [] : publishersUnder(`${path}/${toNode(node)}`, depth - 1);
+    });
+    return (await Promise.all(below)).flat();
+  }
+
   return {
     label,
+
+    instanceCount: async (application) => (await names(`/services/${toNode(application)}`))?.length,
+    publishers: (service) => publishersUnder(`${root}/metadata/${toNode(service)}`, 2),
 
     async interfaces() {
       const [registered, mapped = []] = await Promise.all([names(root), names(`${root}/mapping`)]);

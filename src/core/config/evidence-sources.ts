@@ -1,0 +1,92 @@
+// Where an environment's databases and logs are.
+import { t } from '@vscode/l10n';
+import { Problem } from '../problem.ts';
+import type { DatabaseAddress } from './jdbc.ts';
+import { keysSet, layerWith, read, readAll, type Layers } from './layers.ts';
+
+export interface DatabaseLogin {
+  /** What its keys start with, such as database.stock. */
+  key: string;
+  address: DatabaseAddress;
+  username: string | undefined;
+  password: string | undefined;
+}
+
+export interface StoreSettings extends DatabaseLogin {
+  /** Undefined for the store of an environment's only cluster. */
+  cluster: string | undefined;
+  tables: { global: string; branch: string; lock: string };
+}
+
+export interface BusinessDatabase extends DatabaseLogin {
+  name: string;
+  resourceIds: string[];
+  undoTable: string;
+  timezone: string | undefined;
+  allowsSql: boolean;
+}
+
+export interface LogSource {
+  key: string;
+  /** Undefined for the coordinators' logs. */
+  application: string | undefined;
+  from: { paths: string[] } | { command: string };
+}
+
+/** The distinct first groups of the keys that match. */
+const namesIn = (layers: Layers, form: RegExp) => [
+  ...new Set(keysSet(layers).flatMap((key) => form.exec(key)?.[1] ?? [])),
+];
+
+function readLogin(layers: Layers, key: string): DatabaseLogin {
+  const layer = layerWith(layers, [`${key}.url`], [`${key}.username`, `${key}.password`]);
+  const address = read(layer, 'database.NAME.url', `${key}.url`);
+  if (!address) throw new Problem('config', t`${key} has no url.`, t`Set ${`${key}.url`}, or remove its other keys.`);
+  const inUrl = address.dialect === 'unsupported' ? undefined : address;
+  return {
+    key,
+    address,
+    username: read(layer, 'database.NAME.username', `${key}.username`) ?? inUrl?.username,
+    password: read(layer, 'database.NAME.password', `${key}.password`) ?? inUrl?.password,
+  };
+}
+
+export function readStores(layers: Layers): StoreSettings[] {
+  return namesIn(layers, /^(seata(?:\.cluster\.[^.]+)?\.store)\./).map((key) => {
+    const table = (name: 'global_table' | 'branch_table' | 'lock_table') =>
+      read(layers, `seata.store.${name}`, `${key}.${name}`) ?? name;
+    return {
+      ...readLogin(layers, key),
+      cluster: key.split('.')[2],
+      tables: { global: table('global_table'), branch: table('branch_table'), lock: table('lock_table') },
+    };
+  });
+}
+
+export function readDatabases(layers: Layers): BusinessDatabase[] {
+  return namesIn(layers, /^database\.([^.]+)\./).map((name) => {
+    const key = `database.${name}`;
+    const sql = readAll(layers, 'database.NAME.sql', `${key}.sql`);
+    return {
+      ...readLogin(layers, key),
+      name,
+      resourceIds: read(layers, 'database.NAME.resource_id', `${key}.resource_id`) ?? [],
+      undoTable: read(layers, 'database.NAME.undo_table', `${key}.undo_table`) ?? 'undo_log',
+      timezone: read(layers, 'database.NAME.timezone', `${key}.timezone`) ?? read(layers, 'timezone'),
+      allowsSql: sql.length > 0 && !sql.includes(false),
+    };
+  });
+}
+
+export const logKey = /^(?:seata|application\.([^.]+))\.logs(_command(?:\.[^.]+)?)?$/;
+
+export function readLogSources(layers: Layers): LogSource[] {
+  return keysSet(layers).flatMap((key) => {
+    const [isLog, application, isCommand] = logKey.exec(key) ?? [];
+    if (!isLog) return [];
+    const from = isCommand
+      ? { command: read(layers, 'seata.logs_command', key)! }
+      : { paths: read(layers, 'seata.logs', key)! };
+    return { key, application, from };
+  });
+}

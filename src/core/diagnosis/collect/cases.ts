@@ -1,0 +1,99 @@
+// Gathers all that there is on some transactions. Sources are read at once, and none can fail the others.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { t } from '@vscode/l10n';
+import type { Context } from '../../pipeline/context.ts';
+import { attempt, isProblem } from '../../problem.ts';
+import type { Case, Gap } from '../evidence.ts';
+import { isBetweenSteps, RUNNING } from '../rules/standing.ts';
+import type { Extent } from '../undo/to-evidence.ts';
+import { lookUp } from './coordinator.ts';
+import { fromDatabases, readDatabases } from './databases.ts';
+import { fromLogs } from './logs.ts';
+import { failure, unconfigured, type Scope } from './scope.ts';
+
+/** Over two of the coordinator's rounds, which come every second. */
+const WATCH_MS = 2500;
+const USUAL_EXTENT: Extent = { rows: 20, characters: 200 };
+
+export interface Options {
+  pasted?: string | undefined;
+  extent?: Extent;
+}
+
+/** A client id is application:ip:port. */
+const applicationsOf = (transaction: Case['transaction']) => [
+  ...new Set(transaction?.branches.flatMap(({ clientId }) => clientId?.split(':')[0] ?? [])),
+];
+
+async function fromRegistry(
+  context: Context,
+  transaction: Case['transaction'],
+): Promise<Pick<Case, 'providers' | 'gaps'>> {
+  const applications = applicationsOf(transaction);
+  if (context.env.registry?.kind !== 'zookeeper' || applications.length === 0) return { providers: [], gaps: [] };
+  const providers = await attempt(context.dubbo().then((dubbo) => dubbo.presence(applications)));
+  // It is a hint, and no verdict rests on it.
+  return isProblem(providers)
+    ? { providers: [], gaps: [{ ...failure(providers.toJSON()), failed: false }] }
+    : { providers, gaps: [] };
+}
+
+/** An application's own log matters where its phase two fails. */
+function missingApplicationLogs({ env }: Context, transaction: Case['transaction']): Gap[] {
+  if (!transaction || transaction.status === RUNNING) return [];
+  return applicationsOf(transaction)
+    .filter((name) => !env.logs.some(({ application }) => application === name))
+    .map((name) => unconfigured(t`The log of ${name}.`, `application.${name}.logs`));
+}
+
+async function look(scope: Scope, xids: string[], { pasted, extent = USUAL_EXTENT }: Options): Promise<Case[]> {
+  const { context } = scope;
+  const lookups = Promise.all(xids.map(async (xid) => ({ xid, ...(await lookUp(scope, xid, extent.rows)) })));
+  const [standings, readings, logs, registrations] = await Promise.all([
+    lookups,
+    Promise.all(xids.map((xid) => readDatabases(context, xid))),
+    lookups.then((subjects) => fromLogs(context, subjects, pasted)),
+    lookups.then((subjects) => Promise.all(subjects.map(({ transaction }) => fromRegistry(context, transaction)))),
+  ]);
+  return standings.map((standing, at) => {
+    const data = fromDatabases(readings[at]!, standing.transaction, extent);
+    const registration = registrations[at]!;
+    const gaps = [standing, data, logs, registration].flatMap((part) => part.gaps);
+    gaps.push(...missingApplicationLogs(context, standing.transaction));
+    return {
+      ...standing,
+      ...data,
+      ...registration,
+      signs: logs.signs[at]!,
+      logsAreWhole: logs.logsAreWhole,
+      standsStill: false,
+      gaps,
+    };
+  });
+}
+
+/** What was read at one moment may be two moments: a lock and then its transaction's end, a row and then its branch. */
+const mayBeTorn = ({ lookup, lockCount, transaction, undo }: Case) =>
+  (lookup === 'absent' && lockCount > 0) ||
+  (transaction?.status === RUNNING && undo.some(({ verdict }) => verdict === 'dirty'));
+
+const shapeOf = ({ transaction }: Case) =>
+  JSON.stringify([transaction?.status, transaction?.branches.map(({ branchId }) => branchId)]);
+
+export async function collectCases(scope: Scope, xids: string[], options: Options = {}): Promise<Case[]> {
+  const cases = await look(scope, xids, options);
+  const doubtful = cases.filter((one) => mayBeTorn(one) || isBetweenSteps(one));
+  if (doubtful.length === 0) return cases;
+
+  const watches = doubtful.some(isBetweenSteps);
+  if (watches) await sleep(WATCH_MS, undefined, { signal: scope.context.signal });
+  const later = await look(
+    scope,
+    doubtful.map(({ xid }) => xid),
+    { ...options, pasted: xids.length > 1 ? undefined : options.pasted },
+  );
+  return cases.map((first) => {
+    const second = later[doubtful.indexOf(first)];
+    return second ? { ...second, standsStill: watches && shapeOf(first) === shapeOf(second) } : first;
+  });
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { showDiagnosis } from '../diagnosis/render.ts';
+import { oneLine } from '../text/data.ts';
+import { paragraphs } from '../text/table.ts';
+import { optionalText, query } from './operation.ts';
+import { nameSpaceDetail } from './seata-arguments.ts';
+
+const MAX_TEXT = 200_000;
+
+export const diagnoseTransaction = query({
+  name: 'diagnoseTransaction',
+  summary:
+    'Why is a Seata transaction stuck or a row locked? Gives cause, evidence and remedies. Pass xid, table+pk, a pasted log as text, or a saved evidence file.',
+  effect: 'read',
+  uses: 'seata',
+  input: z.object({
+    xid: optionalText,
+    table: optionalText,
+    pk: optionalText,
+    text: z.string().max(MAX_TEXT).optional(),
+    file: optionalText,
+    save: z.enum(['masked', 'unmasked']).optional(),
+    nameSpaceDetail,
+    env: optionalText,
+  }),
+  normalize({ tableName, branchId, transactionId, save, ...rest }) {
+    const given = {
+      table: tableName,
+      xid: transactionId ?? branchId,
+      ...rest,
+      save: save === true ? 'masked' : save || undefined,
+    };
+    return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  },
+  isOffline: ({ file }) => file !== undefined,
+
+  run: async (input, context) => (await import('../diagnosis/investigate.ts')).investigate(input, context),
+
+  render: ({ savedAs, fromFile, ...diagnosis }) =>
+    paragraphs(
+      showDiagnosis(diagnosis),
+      fromFile && `This is saved evidence, as it was at ${oneLine(diagnosis.collectedAt)}.`,
+      savedAs && `The evidence is saved as ${savedAs}`,
+    ),
+  whenCut: 'Ask about one xid, or use analyzeUndoLog.',
+});

@@ -1,0 +1,96 @@
+// A census through the coordinators' API, which can count by status and nothing else.
+import { t } from '@vscode/l10n';
+import { attempt, isProblem } from '../problem.ts';
+import { endingStatuses, hasOverstayed, isSuspect } from './attention.ts';
+import { isFromDatabase, type Cluster } from './cluster.ts';
+import { completeFrom, distinctStores, readAll } from './listing.ts';
+import { lockListing } from './locks.ts';
+import { lockTable, transactionTable, type LockRecord, type TransactionRecord } from './records.ts';
+import { MAX_PAGE_SIZE } from './scan.ts';
+import { LOCKS_SHOWN, MAX_STUCK_OF_A_STATUS, type Census } from './source.ts';
+import { globalStatuses } from './statuses.ts';
+import { transactionListing } from './transactions.ts';
+
+const MAX_LOCKS = 10_000;
+
+interface Group {
+  status: number;
+  count: number;
+  rows: TransactionRecord[];
+  gaps: string[];
+}
+
+async function readStatus(cluster: Cluster, signal: AbortSignal, status: number): Promise<Group> {
+  const isEnding = endingStatuses.includes(status);
+  // The db store runs a query for each row's branches, which only an ending status needs.
+  const parameters = { status, withBranch: isEnding };
+  const heads = await cluster.ask(transactionTable, { ...parameters, pageNum: 1, pageSize: MAX_PAGE_SIZE }, signal);
+  const stores = distinctStores(heads.answers, transactionTable);
+  const sample = stores.some(isFromDatabase) ? (isEnding ? MAX_PAGE_SIZE : MAX_STUCK_OF_A_STATUS) : undefined;
+  const { rows, gaps } = await completeFrom(heads, { ...transactionListing({ status }), parameters, sample }, signal);
+  const count = stores.reduce((sum, { total }) => sum + total, 0);
+  // The report says how many finished rows were checked.
+  return { status, count: Math.max(count, rows.length), rows, gaps: isEnding && sample ? heads.gaps : gaps };
+}
+
+async function readGroups(cluster: Cluster, signal: AbortSignal): Promise<Group[]> {
+  const first = await cluster.ask(transactionTable, { pageNum: 1, pageSize: 40, withBranch: true }, signal);
+  if (first.answers.some(({ data, total }) => data.length < total)) {
+    return Promise.all(globalStatuses.map((status) => readStatus(cluster, signal, status)));
+  }
+  const all = distinctStores(first.answers, transactionTable).flatMap(({ data }) => data);
+  const groups = [...Map.groupBy(all, ({ status }) => status)].sort(([a], [b]) => a - b);
+  return [
+    ...groups.map(([status, rows]) => ({ status, count: rows.length, rows, gaps: [] })),
+    { status: 0, count: 0, rows: [], gaps: first.gaps },
+  ];
+}
+
+async function readLocks(cluster: Cluster, signal: AbortSignal) {
+  const found = await attempt(readAll(cluster, signal, { ...lockListing({}), sample: MAX_LOCKS }));
+  return isProblem(found) ? { rows: [], gaps: [t`Locks were not read. ${found.message}`] } : found;
+}
+
+function summarizeLocks(rows: LockRecord[]): Census['locks'] {
+  const tables = [...Map.groupBy(rows, (row) => row.tableName ?? '')].map(([table, { length }]) => ({
+    table,
+    count: length,
+  }));
+  return {
+    total: rows.length,
+    oldest: rows.toSorted(lockTable.compare).slice(-LOCKS_SHOWN).reverse(),
+    tables: tables.sort((a, b) => b.count - a.count).slice(0, LOCKS_SHOWN),
+  };
+}
+
+export async function takeCensus(cluster: Cluster, signal: AbortSignal): Promise<Census> {
+  const [groups, locks] = await Promise.all([readGroups(cluster, signal), readLocks(cluster, signal)]);
+  const now = Date.now();
+  const rows = groups.flatMap((group) => group.rows);
+  const isFinished = (row: TransactionRecord) => endingStatuses.includes(row.status) && !row.branchSessionVOs?.length;
+  const finished = rows.filter(isFinished);
+  const stuck = rows.filter((row) => !isFinished(row) && isSuspect(row.status, now - row.beginTime, row.timeout));
+
+  /** Rows that were only counted are taken to be like the oldest that were read. */
+  const unread = (counts: (status: number) => boolean) =>
+    groups.reduce((sum, group) => sum + (counts(group.status) ? group.count - group.rows.length : 0), 0);
+  const alwaysStuck = (status: number) => status !== 1 && !endingStatuses.includes(status);
+  const xids = new Set(rows.map(({ xid }) => xid));
+  return {
+    counts: groups.filter(({ count }) => count > 0).map(({ status, count }) => ({ status, count })),
+    stuck,
+    stuckTotal: stuck.length + unread(alwaysStuck),
+    finished: {
+      count: finished.length + unread((status) => endingStatuses.includes(status)),
+      checked: finished.length,
+      overstayed: finished.some((row) => hasOverstayed(now - row.beginTime, row.timeout)),
+      oldestBegin: finished.reduce<number | undefined>(
+        (least, row) => Math.min(least ?? now, row.beginTime),
+        undefined,
+      ),
+    },
+    locks: summarizeLocks(locks.rows),
+    unknownHolders: [...new Set(locks.rows.map(({ xid }) => xid).reverse())].filter((xid) => !xids.has(xid)),
+    gaps: [...new Set([...groups.flatMap(({ gaps }) => gaps), ...locks.gaps])],
+  };
+}
