@@ -41,7 +41,7 @@ export async function* diagnosis(setting: Setting): AsyncGenerator<Figure> {
     const query = () =>
       direct(`${rows > 1 ? 'globalLock' : 'globalSession'}/query?pageNum=1&pageSize=100&withBranch=true&xid=${xid}`);
     const turns = (ask: typeof noLogs.ask) =>
-      inTurns(rows > 1 ? 30 : 300, rows > 1 ? 10 : 300, () => ask('diagnoseTransaction', { xid }), query);
+      inTurns(rows > 1 ? 30 : 300, rows > 1 ? 10 : 1500, () => ask('diagnoseTransaction', { xid }), query);
     if (rows > 1) {
       yield { measure: `Diagnosis, ${rows} rows in a branch`, ...(await turns(everything.ask)), ...slowest };
       continue;
@@ -85,11 +85,11 @@ export async function* health(setting: Setting): AsyncGenerator<Figure> {
   await breakThreeBranches(setting);
 
   for (const count of [10_000, 100_000]) {
-    // Status 9 is as finished as 2 or 4, and the coordinator leaves it alone while we measure.
-    await connection.query(`INSERT IGNORE INTO global_table SELECT CONCAT('127.0.0.2:8091:', seq), seq, 9, 'order-service',
+    // Status 11 is as finished as 2 or 4, and the coordinator leaves it alone while we measure.
+    await connection.query(`INSERT IGNORE INTO global_table SELECT CONCAT('127.0.0.2:8091:', seq), seq, 11, 'order-service',
       'default_tx_group', 'createOrder', 60000, (UNIX_TIMESTAMP() - seq * 6) * 1000, NULL, NOW() - INTERVAL seq * 6 SECOND, NOW() FROM seq_1_to_${count}`);
     const pages = (status: number) =>
-      [1, ...(status === 9 ? [count / 100] : [])].map(
+      [1, ...(status === 11 ? [Math.min(999, count / 100)] : [])].map(
         (pageNum) => `globalSession/query?pageNum=${pageNum}&pageSize=100&status=${status}&withBranch=true`,
       );
     const sources = [

@@ -38,6 +38,7 @@ const cannotReadBack =
 /** The first that matches decides. */
 const phrases: [Sign['kind'], RegExp][] = [
   ['offline', /rm client is not connected\. dbkey:(?<resourceId>[^,\s]+)/],
+  ['offline', /No channel is available for resource\[(?<resourceId>[^\]]+)\]/],
   ['dirty', /rollback failed because of dirty undo log|Has dirty records when undo/],
   ['threw', /Branch session rollback failed(?: and try again later|\.) xid = \S+ branchId = \d+ ?(?<reason>[^\r\n]*)/],
   ['threw', /(?:commit|rollback) TCC resource error, resourceId: (?<resourceId>[^,]+)/],

@@ -30,7 +30,7 @@ interface Found {
 function finderFor({ xid, keyword, level }: LogFilter): Finder | undefined {
   if (xid) return literalFinder([needleFor(xid)]);
   if (keyword) return /[a-z]/i.test(keyword) ? patternFinder([keyword], { anyCase: true }) : literalFinder([keyword]);
-  if (level === 'ERROR' || level === 'WARN') return patternFinder([...new Set([level, 'ERROR', 'FATAL'])]);
+  if (level === 'ERROR' || level === 'WARN') return literalFinder([...new Set([level, 'ERROR', 'FATAL'])]);
   return undefined;
 }
 

@@ -54,7 +54,8 @@ function withRolled(pattern: string): string[] {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return withRolled(join(path, '*.{log,out}'));
   const file = basename(path);
   const names = [file, `${file}[._-]*`, file.replace(/\.log$/, '[._-][0-9]*.log*')];
-  return [dirname(path), join(dirname(path), 'history')].flatMap((folder) => names.map((one) => join(folder, one)));
+  const folders = [dirname(path), ...globSync(join(dirname(path), 'history'))];
+  return folders.flatMap((folder) => names.map((one) => join(folder, one)));
 }
 
 export function filesOf(pattern: string): LogStream[] {
