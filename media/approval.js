@@ -1,4 +1,5 @@
-// Approve is never focused by this page, wakes only after a second in view, and takes only a person's own activation.
+// Approve is never focused by this page, wakes only after a second in view with the checklist ticked, and takes only a
+// person's own activation.
 (() => {
   const ARM_MS = 1000;
   const { answerPath } = document.querySelector('main').dataset;
@@ -6,6 +7,7 @@
   const reject = document.getElementById('reject');
   const status = document.getElementById('status');
   const editor = answerPath ? undefined : globalThis.acquireVsCodeApi();
+  const unticked = new Set(document.querySelectorAll('input[type=checkbox]'));
   let inView = false;
   let answered = false;
   let arming;
@@ -13,7 +15,8 @@
   function rearm() {
     clearTimeout(arming);
     approve.disabled = true;
-    if (inView && !document.hidden && !answered) arming = setTimeout(() => (approve.disabled = false), ARM_MS);
+    const mayWake = inView && !document.hidden && !answered && unticked.size === 0;
+    if (mayWake) arming = setTimeout(() => (approve.disabled = false), ARM_MS);
   }
 
   function finish(message) {
@@ -38,6 +41,15 @@
     { threshold: 0.9 },
   ).observe(approve);
   document.addEventListener('visibilitychange', rearm);
+  for (const box of unticked) {
+    box.addEventListener('click', (event) => {
+      if (!event.isTrusted) return event.preventDefault();
+      unticked[box.checked ? 'delete' : 'add'](box);
+      rearm();
+    });
+    // A label passes a scripted click on to its box as a trusted one.
+    box.parentElement.addEventListener('click', (event) => event.isTrusted || event.preventDefault());
+  }
   approve.addEventListener('click', (event) => event.isTrusted && void answer('approve'));
   reject.addEventListener('click', () => void answer('reject'));
 

@@ -1,11 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { t } from '@vscode/l10n';
 import { findOperation } from '../core/operations/index.ts';
+import { readAuditLog } from '../core/operations/read-audit-log.ts';
 import { Client } from '../core/pipeline/client.ts';
 import { describeProblem, execute, type Host, type Outcome } from '../core/pipeline/execute.ts';
-import { isProblem, Problem, type ProblemKind } from '../core/problem.ts';
+import { isProblem, Problem } from '../core/problem.ts';
 import { visible } from '../core/text/data.ts';
 import { parseExact } from '../core/text/json.ts';
+import { WRONG_USAGE } from './exit.ts';
 
 function parseArguments(json: string): unknown {
   try {
@@ -18,7 +20,14 @@ function parseArguments(json: string): unknown {
 
 function refused(problem: Problem): Outcome<unknown> {
   const report = problem.toJSON();
-  return { ok: false, problem: report, env: undefined, warnings: [], text: () => describeProblem(report) };
+  return {
+    ok: false,
+    problem: report,
+    env: undefined,
+    warnings: [],
+    isFailure: true,
+    text: () => describeProblem(report),
+  };
 }
 
 async function run(host: Host, tool: string, json: string): Promise<Outcome<unknown>> {
@@ -30,28 +39,33 @@ async function run(host: Host, tool: string, json: string): Promise<Outcome<unkn
   // Ctrl+C cancels, so that the outcome says whether anything was sent.
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort());
-  let told = false;
+  let last = { message: '', at: 0 };
   function onProgress(message: string): void {
-    if (!told) console.error(message);
-    told = true;
+    if (message === last.message || Date.now() - last.at < 1000) return;
+    console.error(message);
+    last = { message, at: Date.now() };
   }
-  return execute(host, operation, raw, { client: new Client('txlens call'), signal: interrupt.signal, onProgress });
+  return execute(host, operation, raw, {
+    client: new Client('txlens call', { lasts: false }),
+    signal: interrupt.signal,
+    onProgress,
+  });
 }
 
-/** Prints the outcome, and gives the kind of failure if it was one. */
-export async function call(
-  host: Host,
-  tool: string,
-  json: string,
-  options: { json?: boolean },
-): Promise<ProblemKind | undefined> {
-  const outcome = await run(host, tool, json);
-  if (options.json) {
+/** Prints the outcome, and gives the exit code. */
+function print(outcome: Outcome<unknown>, { json }: { json?: boolean }): number {
+  if (json) {
     const body = outcome.ok ? (outcome.value as object) : { error: outcome.problem };
     console.log(visible(JSON.stringify({ env: outcome.env, ...body }, undefined, 2)));
     for (const warning of outcome.warnings) console.error(warning);
   } else {
     (outcome.ok ? console.log : console.error)(outcome.text('person'));
   }
-  return outcome.ok ? undefined : outcome.problem.kind;
+  return !outcome.ok && outcome.problem.kind === 'usage' ? WRONG_USAGE : Number(outcome.isFailure);
 }
+
+export const call = async (host: Host, tool: string, json: string, options: { json?: boolean }) =>
+  print(await run(host, tool, json), options);
+
+export const audit = async (host: Host, { limit, ...options }: { limit?: string; json?: boolean }) =>
+  print(await execute(host, readAuditLog, { limit: limit ?? '' }, { client: new Client('txlens audit') }), options);

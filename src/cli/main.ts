@@ -6,9 +6,8 @@ import type { Approver } from '../core/pipeline/approval.ts';
 import { describeProblem } from '../core/pipeline/execute.ts';
 import { toProblem } from '../core/problem.ts';
 import { version } from '../version.ts';
+import { exitOnceWritten, WRONG_USAGE } from './exit.ts';
 import { loadTranslations } from './locale.ts';
-
-const WRONG_USAGE = 2;
 
 loadTranslations();
 
@@ -48,10 +47,16 @@ program
   .addHelpText('after', () => `\n${operations.map(({ name, summary }) => `${name}\n  ${summary}`).join('\n')}`)
   .addHelpText('after', `\ntxlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .action(async (tool: string, json: string, options: { json?: boolean }) => {
-    const failure = await (await import('./call.ts')).call(host(), tool, json, options);
-    const code = failure === 'usage' ? WRONG_USAGE : Number(failure !== undefined);
-    // A connection attempt that we gave up on would keep the process for some seconds more.
-    process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));
+    exitOnceWritten(await (await import('./call.ts')).call(host(), tool, json, options));
+  });
+
+program
+  .command('audit')
+  .description(t`show the approvals, refusals and outcomes of writes and repairs`)
+  .option('--limit <number>', t`how many of the newest calls to show; the default is 20`)
+  .option('--json', t`print the whole result as exact JSON`)
+  .action(async (options: { limit?: string; json?: boolean }) => {
+    exitOnceWritten(await (await import('./call.ts')).audit(host(), options));
   });
 
 program.parseAsync().catch((error: unknown) => {

@@ -11,7 +11,8 @@ export interface HttpRequest {
   base: string;
   path: string;
   headers?: Record<string, string>;
-  /** With a body, the request is a POST. */
+  /** GET unless given. */
+  method?: 'POST' | 'PUT' | 'DELETE' | undefined;
   body?: string;
   timeout: number;
   signal?: AbortSignal | undefined;
@@ -34,7 +35,7 @@ function networkProblem(base: string, error: unknown): Problem {
   return new Problem('unreachable', t`Cannot reach ${base} (${code}).`, next);
 }
 
-export async function send({ base, path, headers, body, timeout, signal }: HttpRequest): Promise<HttpReply> {
+export async function send({ base, path, method, headers, body, timeout, signal }: HttpRequest): Promise<HttpReply> {
   signal?.throwIfAborted();
   const url = new URL(base + path);
   const stop = new AbortController();
@@ -52,10 +53,16 @@ export async function send({ base, path, headers, body, timeout, signal }: HttpR
   signal?.addEventListener('abort', cancel);
 
   async function exchange(): Promise<HttpReply> {
-    const method = body === undefined ? 'GET' : 'POST';
     const target = { origin: url.origin, path: url.pathname + url.search };
     try {
-      const reply = await agent.request({ ...target, method, headers, body, signal: stop.signal, idempotent: false });
+      const reply = await agent.request({
+        ...target,
+        method: method ?? 'GET',
+        headers,
+        body,
+        signal: stop.signal,
+        idempotent: false,
+      });
       return { status: reply.statusCode, text: await reply.body.text() };
     } catch (error) {
       throw networkProblem(base, error);

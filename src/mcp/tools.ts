@@ -2,13 +2,14 @@ import type { Tool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { Operation } from '../core/operations/operation.ts';
 
-function annotationsOf({ effect, uses }: Operation): ToolAnnotations {
+function annotationsOf(operation: Operation): ToolAnnotations {
+  const { effect, uses } = operation;
   // A Dubbo method can reach anything. Every other tool stays within the configured servers.
   if (effect === 'read') return { readOnlyHint: true, openWorldHint: false };
   return {
     readOnlyHint: false,
     destructiveHint: effect === 'destroy',
-    idempotentHint: effect === 'local',
+    idempotentHint: effect === 'local' && 'run' in operation,
     openWorldHint: uses === 'dubbo',
   };
 }
@@ -22,7 +23,7 @@ export function toTool(operation: Operation): Tool {
       io: 'input',
       // Every client pays for the list in tokens. Bounds are checked on each call, and the error names them.
       override({ jsonSchema }) {
-        for (const bound of ['minimum', 'maximum', 'maxLength', 'pattern']) delete jsonSchema[bound];
+        for (const bound of ['minimum', 'maximum', 'maxLength', 'maxItems', 'pattern']) delete jsonSchema[bound];
       },
     });
     tool = {

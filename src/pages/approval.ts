@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import type { ApprovalRequest } from '../core/pipeline/approval.ts';
+import type { ApprovalRequest, Table } from '../core/pipeline/approval.ts';
 import { html, Markup } from './html.ts';
 
 const looksLikeProduction = /(?<![a-z])(prod(uction)?|prd|live|online)(?![a-z])|生产|线上/i;
@@ -14,17 +14,22 @@ interface Placement {
   answerPath?: string;
 }
 
+// prettier-ignore
+const drawTable = ({ title, columns, rows }: Table) => html`
+    <h2>${title}</h2>
+    <div class="scrolls" role="region" aria-label="${title}" tabindex="0"><table>
+      <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
+      <tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    </table></div>`;
+
 /** The one approval page, for the editor's webview and for the browser. */
 export function approvalPage(request: ApprovalRequest, { mediaFolder, language, answerPath = '' }: Placement): string {
   const media = (name: string) => new Markup(readFileSync(join(mediaFolder, name), 'utf8'));
   const nonce = randomUUID();
   const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; connect-src ${answerPath ? "'self'" : "'none'"}`;
   const production = looksLikeProduction.test(request.env);
-  const facts = request.facts.map(
-    ([label, value]) =>
-      html`<dt>${label}</dt>
-        <dd><code>${value}</code></dd>`,
-  );
+  const { title, client, tables = [], sql, effects, warning, checklist = [] } = request;
+  const facts: [string, string][] = [...request.facts.filter(([, value]) => value), [t`Asked by`, client]];
 
   // prettier-ignore
   return html`<!DOCTYPE html>
@@ -39,9 +44,16 @@ export function approvalPage(request: ApprovalRequest, { mediaFolder, language, 
 <body>
   <main data-answer-path="${answerPath}">
     <p class="${production ? 'env production' : 'env'}">${production ? t`Production: ${request.env}` : t`Environment: ${request.env}`}</p>
-    <h1>${request.title}</h1>
-    <dl>${facts}<dt>${t`Asked by`}</dt><dd><code>${request.client}</code></dd></dl>
-    <p class="consequence">${request.consequence}</p>
+    <h1>${title}</h1>
+    <dl>${facts.map(([label, value]) => html`<dt>${label}</dt><dd><code>${value}</code></dd>`)}</dl>
+    ${tables.map(drawTable)}
+    ${Boolean(sql) && html`<h2>${t`SQL that TxLens will run in the coordinator's store`}</h2><pre tabindex="0">${sql!}</pre>`}
+    <section class="effects">
+      <h2>${t`What will happen`}</h2>
+      ${warning !== undefined && html`<p class="warning">${warning}</p>`}
+      <ul>${effects.map((effect) => html`<li>${effect}</li>`)}</ul>
+    </section>
+    ${checklist.map((item) => html`<label><input type="checkbox" autocomplete="off"> ${item}</label>`)}
     <p class="actions">
       <button type="button" id="reject">${t`Reject`}</button>
       <button type="button" id="approve" disabled>${t`Approve`}</button>

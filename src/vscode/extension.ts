@@ -18,6 +18,6 @@ export function activate(context: vscode.ExtensionContext): void {
     sidebar,
     showStatusBar(host.configuration),
     provideMcpServer(host),
-    registerCommands(host.configuration, sidebar),
+    registerCommands(host, sidebar),
   );
 }

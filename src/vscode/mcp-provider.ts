@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import * as vscode from 'vscode';
 import { usableOperations } from '../core/operations/index.ts';
 import type { Host } from '../core/pipeline/execute.ts';
@@ -16,8 +17,8 @@ export function provideMcpServer(host: Host): vscode.Disposable {
 
   // The editor keeps the tool list of a server that is not running until the server's version changes.
   const toolsVersion = () => {
-    const parts = new Set(usableOperations(host.configuration.current()).flatMap(({ uses }) => uses ?? []));
-    return [version, ...parts].join('+');
+    const names = usableOperations(host.configuration.current()).map(({ name }) => name);
+    return `${version}+${hash('sha256', names.join()).slice(0, 8)}`;
   };
   let offered = toolsVersion();
   const stopWatching = host.configuration.onChange(() => {

@@ -59,7 +59,7 @@ test("an agent finds the failed transaction and calls a provider through VS Code
     silent: seataAt(await tcpServer(owner, () => {})),
     typo: { 'seata.url': '127.0.0.1:1', read_only: true },
   });
-  await expect.poll(editor.mcpTools).toHaveLength(10);
+  await expect.poll(editor.mcpTools).toHaveLength(22);
 
   expect(await editor.callTool('getAbnormalSessions')).toContain(`${xids.dirty}|RollbackFailed(12)|failed`);
   expect(

@@ -31,7 +31,8 @@ export async function startCodeServer(owner: AsyncDisposableStack, { home, works
   const args = [...profile, ...quiet, '--bind-addr', '127.0.0.1:0'];
   const server = owner.use(new Server('code-server', codeServer, args, { env, detached: true }));
   const [, url] = await server.printed(/HTTP server listening on (\S+)/);
-  const page = await (await launchChromium(owner)).newPage({ viewport: { width: 1280, height: 1000 } });
+  const context = await (await launchChromium(owner)).newContext({ viewport: { width: 1280, height: 1000 } });
+  const page = await context.newPage();
   await page.goto(`${url}?folder=${encodeURIComponent(workspace)}`);
   return page;
 }

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Page } from 'playwright-core';
 import type * as VsCode from 'vscode';
 import { temporaryFolder } from '../lab/processes.ts';
 import { startCodeServer, startDesktop } from './editors.ts';
@@ -70,8 +71,18 @@ export async function openWindow(owner: AsyncDisposableStack, workspaceSettings:
   const connected = once(probes, 'connection');
   const start = process.env.TXLENS_TEST_EDITOR === 'desktop' ? startDesktop : startCodeServer;
   const page = await start(owner, { home, workspace, packages, env });
-  const evaluate = evaluator((await connected)[0]);
 
+  async function openAnother() {
+    const [other, joined] = [await page.context().newPage(), once(probes, 'connection')];
+    mkdirSync(join(home, 'other'));
+    await other.goto(page.url().replace(/shop$/, 'other'));
+    return controls(other, (await joined)[0]);
+  }
+  return { ...controls(page, (await connected)[0]), openAnother };
+}
+
+function controls(page: Page, probe: Socket) {
+  const evaluate = evaluator(probe);
   return {
     page,
     evaluate,
@@ -90,11 +101,14 @@ export async function openWindow(owner: AsyncDisposableStack, workspaceSettings:
         return vscode.lm.tools.flatMap(({ name }) => (name.startsWith('mcp_txlens_') ? name.slice(11) : []));
       }),
 
+    cancelTool: () => evaluate(() => (globalThis as { running?: { cancel(): void } }).running?.cancel()),
+
     /** Calls a tool as an agent does. For one that is not read-only, VS Code first asks its own question. */
     async callTool(tool: string, input: object = {}, { confirm = false } = {}): Promise<string> {
       const reply = evaluate(
         async (vscode, name, given) => {
-          const { content } = await vscode.lm.invokeTool(name, { input: given, toolInvocationToken: undefined });
+          const { token } = Object.assign(globalThis, { running: new vscode.CancellationTokenSource() }).running;
+          const { content } = await vscode.lm.invokeTool(name, { input: given, toolInvocationToken: undefined }, token);
           return content.map((part) => (part as { value: string }).value).join('');
         },
         `mcp_txlens_${tool}`,

@@ -43,6 +43,8 @@ beforeAll(async () => {
   };
 });
 
+const repairer = () => core({ lab: { ...api, ...keys, 'seata.store.repair': true } }, async () => true);
+
 async function mend(xid: string): Promise<void> {
   const [{ steps, savedAs }] = (await core({ lab: keys }).value('analyzeUndoLog', { xid })).sql;
   const parts: string[] = savedAs
@@ -51,8 +53,7 @@ async function mend(xid: string): Promise<void> {
         .slice(1)
     : Object.values<string[]>(steps).map((lines) => lines.join('\n'));
   run(parts[0]);
-  run(`UPDATE global_table SET status = 5 WHERE xid = '${xid}'`, 'seata');
-  await expect.poll(() => run(`SELECT COUNT(*) FROM lock_table WHERE xid = '${xid}'`, 'seata')).toBe('0');
+  expect(await repairer().text('changeGlobalStatus', { xid })).toMatch(/^done/);
   run(parts[1]);
   expect(new Set(run(parts[2]).split('\n'))).toEqual(new Set(['t']));
 }
@@ -124,7 +125,7 @@ test('every column type compares as the client compares it, and is written back 
   expect(run(everything)).toBe(changed);
 });
 
-test('a lock wait and an orphan are found', async () => {
+test('a lock wait and an orphan are found, and the orphan is freed', async () => {
   const [holder, waiter] = await shop.playAll('lock-wait');
   const { value } = core({ lab: keys });
   expect((await value('diagnoseTransaction', { xid: waiter })).findings).toMatchObject([
@@ -132,6 +133,7 @@ test('a lock wait and an orphan are found', async () => {
   ]);
   run(`DELETE FROM global_table WHERE xid = '${holder}'`, 'seata');
   expect(causesIn(await value('diagnoseTransaction', { table: 'stock', pk: 5 }))).toEqual(['orphan-lock', 'lock-wait']);
+  expect(await repairer().text('deleteGlobalLock', { xid: holder })).toMatch(/^done/);
 });
 
 test('runSql reads within its limits, and the transaction stops a write that a view hides', async () => {

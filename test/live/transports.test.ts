@@ -1,10 +1,8 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Browser } from 'playwright-core';
 import { beforeAll, describe, expect, inject, test, vi } from 'vitest';
-import { launchChromium, screenshot } from '../support/chromium.ts';
+import { approvalBrowser, armed } from '../support/approval-browser.ts';
+import { screenshot } from '../support/chromium.ts';
 import { txlens } from '../support/cli.ts';
-import { configFile, core, fileOwner, scratchFolder, testOwner } from '../support/core.ts';
+import { configFile, core, fileOwner, testOwner } from '../support/core.ts';
 import { connect, serve, transports } from '../support/mcp.ts';
 
 const { environment, xids } = inject('lab');
@@ -19,26 +17,12 @@ const refund = { service, method: 'issueRefund', args: ['1694000000000087810', '
 const direct = core({ lab: environment });
 const writeCount = async () => (await direct.value('dubbo_invoke', { service, method: 'getWriteCount' })).value;
 
-// TxLens hands the link to this "browser", and the test opens it in a real one.
-const linkFile = join(scratchFolder(), 'link');
-const BROWSER = `${linkFile}.sh`;
-writeFileSync(BROWSER, `#!/bin/sh\nprintf %s "$1" > '${linkFile}.new' && mv '${linkFile}.new' '${linkFile}'\n`, {
-  mode: 0o755,
-});
-
 const owner = fileOwner();
-let browser: Browser;
-beforeAll(async () => void (browser = await launchChromium(owner)));
+const { BROWSER, open } = approvalBrowser();
 
 async function approvalPage() {
-  await expect.poll(() => existsSync(linkFile)).toBe(true);
-  const link = readFileSync(linkFile, 'utf8');
-  rmSync(linkFile);
-  const page = testOwner().use(await browser.newPage({ viewport: { width: 900, height: 600 } }));
-  await page.goto(link);
-  const approve = page.getByRole('button', { name: 'Approve' });
-  await expect.poll(() => approve.isEnabled()).toBe(true);
-  return { page, link, approve };
+  const { page, link } = await open();
+  return { page, link, approve: await armed(page) };
 }
 
 describe.for(transports)('over %s', (transport) => {
@@ -46,7 +30,7 @@ describe.for(transports)('over %s', (transport) => {
   beforeAll(async () => void (mcp = await connect(owner, transport, config, { BROWSER })));
 
   test('an agent finds the stuck transaction and its lock, and checks the order', async () => {
-    expect((await mcp.client.listTools()).tools).toHaveLength(10);
+    expect((await mcp.client.listTools()).tools).toHaveLength(22);
     expect((await mcp.call('getAbnormalSessions', { nameSpaceDetail })).text).toContain(
       `${xids.dirty}|RollbackFailed(12)|failed`,
     );

@@ -22,6 +22,10 @@ export interface Store {
   kind: 'db' | 'file';
   transactions: Row[];
   locks: Row[];
+  /** The repairs that have arrived. */
+  repairs?: string[];
+  /** What a repair does and answers. Without it, each reports success and does nothing. */
+  onRepair?: (url: URL) => Answer | Promise<Answer>;
 }
 
 /** importStock is running with two locks, createOrder failed to roll back, and useCoupon is retrying. */
@@ -72,14 +76,18 @@ function query({ kind, transactions, locks }: Store, table: string, parameters: 
   return [200, { ...success, pageSize, pageNum, currPage: pageNum, total, pages: Math.ceil(total / pageSize), data }];
 }
 
-function coordinatorAnswer(store: Store, url: URL): Answer {
+function coordinatorAnswer(store: Store, url: URL, method?: string): Answer | Promise<Answer> {
   if (url.pathname === '/health') return [200, '"ok"'];
   const [, table] = /^\/api\/v1\/console\/(globalSession|globalLock)\/query$/.exec(url.pathname) ?? [];
-  return table ? query(store, table, url.searchParams) : [404];
+  if (table) return query(store, table, url.searchParams);
+  if (!url.pathname.startsWith('/api/v1/console/')) return [404];
+  // As on the real server, any method repairs.
+  (store.repairs ??= []).push(`${method} ${url.pathname}${url.search}`);
+  return store.onRepair?.(url) ?? [200, { ...success, data: null }];
 }
 
 export async function standInCoordinator(owner: AsyncDisposableStack, store: Store, port?: number) {
-  return { store, ...(await httpServer(owner, (url) => coordinatorAnswer(store, url), port)) };
+  return { store, ...(await httpServer(owner, (url, { method }) => coordinatorAnswer(store, url, method), port)) };
 }
 
 export interface StandInCluster {
@@ -101,7 +109,7 @@ function clusterReply(name: string, { vGroups = [], nodes }: StandInCluster) {
 export async function standInNamingServer(owner: AsyncDisposableStack, clusters: Record<string, StandInCluster>) {
   const login = { token: 'Bearer first', count: 0 };
   let turn = 0;
-  const server = await httpServer(owner, (url, { headers }, body): Answer => {
+  const server = await httpServer(owner, async (url, { headers, method }, body): Promise<Answer> => {
     const path = url.pathname;
     const error = (status: number): Answer => [status, { status, error: reasons[status], path }];
     if (path === '/naming/v1/health') return [200, success];
@@ -124,7 +132,7 @@ export async function standInNamingServer(owner: AsyncDisposableStack, clusters:
     const nodes = headers['x-seata-namespace'] === 'public' ? clusters[String(headers['x-seata-cluster'])]?.nodes : [];
     if (!nodes?.length) return error(404);
     const node = nodes[turn++ % nodes.length];
-    const answer: Answer = node.dead ? [500] : coordinatorAnswer(node.store, url);
+    const answer: Answer = node.dead ? [500] : await coordinatorAnswer(node.store, url, method);
     return answer[0] === 200 ? answer : error(500);
   });
   return { ...server, login };

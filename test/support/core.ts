@@ -6,7 +6,7 @@ import { createHost } from '../../src/core/host.ts';
 import { findOperation } from '../../src/core/operations/index.ts';
 import type { Approver } from '../../src/core/pipeline/approval.ts';
 import { Client } from '../../src/core/pipeline/client.ts';
-import { execute } from '../../src/core/pipeline/execute.ts';
+import { execute, type Call } from '../../src/core/pipeline/execute.ts';
 import { isProblem } from '../../src/core/problem.ts';
 import { toProperties } from '../lab/lab.ts';
 
@@ -42,14 +42,15 @@ export function core(environments: Environments, approver = nobodyAsked) {
   const host = createHost(approver, file);
   const client = new Client('test');
 
-  async function outcome(tool: string, input: unknown = {}) {
+  async function outcome(tool: string, input: unknown = {}, call: Partial<Call> = {}) {
     const operation = findOperation(tool);
     if (isProblem(operation)) throw operation;
-    return execute(host, operation, input, { client });
+    return execute(host, operation, input, { client, ...call });
   }
   return {
     file,
     host,
+    outcome,
     text: async (tool: string, input?: unknown) => (await outcome(tool, input)).text('model'),
     // oxlint-disable-next-line typescript/no-explicit-any -- each test knows the shape that it asked for
     value: async (tool: string, input?: unknown): Promise<any> => {

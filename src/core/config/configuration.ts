@@ -50,8 +50,10 @@ export class Configuration {
   }
 
   /** Whether some environment has an address for this part, broken or not. A broken one must be able to say why. */
-  offers(part: Part): boolean {
-    return this.#layers.values().some((layers) => offers(layers, part));
+  offers(part: Part, { forChange = false } = {}): boolean {
+    const isReadOnly = (layers: Layers) =>
+      layers.some((layer) => layer.get('readonly')?.value.toLowerCase() === 'true');
+    return this.#layers.values().some((layers) => offers(layers, part) && !(forChange && isReadOnly(layers)));
   }
 
   /** Throws what is wrong outside any one environment. It stops them all, as the lost line may have been a guard. */

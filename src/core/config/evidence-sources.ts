@@ -16,6 +16,8 @@ export interface StoreSettings extends DatabaseLogin {
   /** Undefined for the store of an environment's only cluster. */
   cluster: string | undefined;
   tables: { global: string; branch: string; lock: string };
+  /** Undefined unless the user allows repairs through it. */
+  repairLogin: DatabaseLogin | undefined;
 }
 
 export interface BusinessDatabase extends DatabaseLogin {
@@ -38,16 +40,25 @@ const namesIn = (layers: Layers, form: RegExp) => [
   ...new Set(keysSet(layers).flatMap((key) => form.exec(key)?.[1] ?? [])),
 ];
 
-function readLogin(layers: Layers, key: string): DatabaseLogin {
-  const layer = layerWith(layers, [`${key}.url`], [`${key}.username`, `${key}.password`]);
+const loginKeys = ['username', 'password', 'repair_username', 'repair_password'];
+
+/** Off unless some source turns it on and none turns it off. */
+const isOn = (flags: boolean[]) => flags.length > 0 && !flags.includes(false);
+
+function readLogin(layers: Layers, key: string, account = ''): DatabaseLogin {
+  const layer = layerWith(
+    layers,
+    [`${key}.url`],
+    loginKeys.map((name) => `${key}.${name}`),
+  );
   const address = read(layer, 'database.NAME.url', `${key}.url`);
   if (!address) throw new Problem('config', t`${key} has no url.`, t`Set ${`${key}.url`}, or remove its other keys.`);
   const inUrl = address.dialect === 'unsupported' ? undefined : address;
   return {
     key,
     address,
-    username: read(layer, 'database.NAME.username', `${key}.username`) ?? inUrl?.username,
-    password: read(layer, 'database.NAME.password', `${key}.password`) ?? inUrl?.password,
+    username: read(layer, 'database.NAME.username', `${key}.${account}username`) ?? inUrl?.username,
+    password: read(layer, 'database.NAME.password', `${key}.${account}password`) ?? inUrl?.password,
   };
 }
 
@@ -55,8 +66,12 @@ export function readStores(layers: Layers): StoreSettings[] {
   return namesIn(layers, /^(seata(?:\.cluster\.[^.]+)?\.store)\./).map((key) => {
     const table = (name: 'global_table' | 'branch_table' | 'lock_table') =>
       read(layers, `seata.store.${name}`, `${key}.${name}`) ?? name;
+    const account = keysSet(layers).includes(`${key}.repair_username`) ? 'repair_' : '';
     return {
       ...readLogin(layers, key),
+      repairLogin: isOn(readAll(layers, 'seata.store.repair', `${key}.repair`))
+        ? readLogin(layers, key, account)
+        : undefined,
       cluster: key.split('.')[2],
       tables: { global: table('global_table'), branch: table('branch_table'), lock: table('lock_table') },
     };
@@ -66,14 +81,13 @@ export function readStores(layers: Layers): StoreSettings[] {
 export function readDatabases(layers: Layers): BusinessDatabase[] {
   return namesIn(layers, /^database\.([^.]+)\./).map((name) => {
     const key = `database.${name}`;
-    const sql = readAll(layers, 'database.NAME.sql', `${key}.sql`);
     return {
       ...readLogin(layers, key),
       name,
       resourceIds: read(layers, 'database.NAME.resource_id', `${key}.resource_id`) ?? [],
       undoTable: read(layers, 'database.NAME.undo_table', `${key}.undo_table`) ?? 'undo_log',
       timezone: read(layers, 'database.NAME.timezone', `${key}.timezone`) ?? read(layers, 'timezone'),
-      allowsSql: sql.length > 0 && !sql.includes(false),
+      allowsSql: isOn(readAll(layers, 'database.NAME.sql', `${key}.sql`)),
     };
   });
 }

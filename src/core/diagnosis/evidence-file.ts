@@ -13,7 +13,12 @@ export function saveEvidence(
   evidence: Evidence,
   { masked, folder = 'evidence' }: { masked: boolean; folder?: string },
 ) {
-  const content = JSON.stringify(mask({ ...evidence, masked }, masked), undefined, 1);
+  // Masking cannot see into a packed record.
+  const cases = evidence.cases.map((one) => ({
+    ...one,
+    undo: one.undo.map((undo) => (masked ? { ...undo, record: undefined } : undo)),
+  }));
+  const content = JSON.stringify(mask({ ...evidence, cases, masked }, masked), undefined, 1);
   const subject = evidence.cases[0]?.xid.split(':').at(-1) ?? 'lock';
   return savePrivately(folder, subject, masked ? '.json' : '.unmasked.json', content);
 }

@@ -51,6 +51,8 @@ const branchUndo = z.object({
   rowCount: z.int(),
   /** Those that differ come first. */
   rows: z.array(row),
+  /** In a backup only: the row of the undo table, with its parts joined. */
+  record: z.object({ compressor: z.string(), base64: z.string() }).optional(),
 });
 
 const sign = z.object({
@@ -116,6 +118,7 @@ const transactionCase = z.object({
   standsStill: z.boolean(),
   lockCount: z.int(),
   locks: z.array(lock),
+  locksAreWhole: z.boolean(),
   undo: z.array(branchUndo),
   /** The databases that were read, with the branches whose resource each is. */
   databases: z.array(

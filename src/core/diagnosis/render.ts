@@ -19,8 +19,8 @@ function showValue(cells: Cells, column: string): string {
 }
 
 /** A line for each column. `all` adds those that neither the statement nor anyone else changed. */
-export function showRows(rows: RowComparison[], { all }: { all: boolean }): string[] {
-  const lines = rows.flatMap((row) => {
+export function compareLines(rows: RowComparison[], { all }: { all: boolean }) {
+  return rows.flatMap((row) => {
     const { table, key, before, after, differences, unwritable } = row;
     const noteOn = (column: string) =>
       differences.find((difference) => (difference.column ?? column) === column)?.how ??
@@ -32,17 +32,23 @@ export function showRows(rows: RowComparison[], { all }: { all: boolean }): stri
     const name = `${table}(${Object.entries(key)
       .map(([column, value]) => `${column}=${value}`)
       .join(',')})`;
-    return (kept.length > 0 ? kept : ['']).map((column) => ({ row, name, column, note: noteOn(column) }));
+    return (kept.length > 0 ? kept : ['']).map((column) => ({
+      column,
+      row: name,
+      before: showValue(before, column),
+      after: showValue(after, column),
+      live: showValue(row.live, column),
+      differs: noteOn(column),
+    }));
   });
+}
+
+export function showRows(rows: RowComparison[], which: { all: boolean }): string[] {
+  const lines = compareLines(rows, which);
   if (lines.length === 0) return [];
-  const { head, lines: body } = layOut(lines, {
-    column: ({ column }) => column,
-    row: ({ name }) => name,
-    before: ({ row, column }) => showValue(row.before, column),
-    after: ({ row, column }) => showValue(row.after, column),
-    live: ({ row, column }) => showValue(row.live, column),
-    differs: ({ note }) => note,
-  });
+  const names = ['column', 'row', 'before', 'after', 'live', 'differs'] as const;
+  const columns = Object.fromEntries(names.map((name) => [name, (line: (typeof lines)[number]) => line[name]]));
+  const { head, lines: body } = layOut(lines, columns);
   return [...head, ...body];
 }
 

@@ -3,8 +3,10 @@ import * as z from 'zod';
 import { isReadingMethod } from '../dubbo/reading-methods.ts';
 import { methodName } from '../dubbo/service-key.ts';
 import { MAX_TOKENS } from '../pipeline/cap.ts';
+import { mentionsSecret } from '../pipeline/mask.ts';
 import { fromJsonText } from '../pipeline/validate.ts';
 import { asData } from '../text/data.ts';
+import { HIDDEN } from '../text/redact.ts';
 import { acceptInterfaceName, serviceKey } from './dubbo-arguments.ts';
 import { change, optionalText } from './operation.ts';
 
@@ -34,6 +36,9 @@ export const dubboInvoke = change({
 
   isRead: ({ method }, env) => isReadingMethod(methodName(method), env.readingVerbs),
 
+  // Arguments have no names for masking to go by.
+  forAudit: (input) => (mentionsSecret(input.method) ? { ...input, args: HIDDEN } : input),
+
   async plan(input, context) {
     const { method, args = [] } = input;
     const dubbo = await context.dubbo();
@@ -48,7 +53,7 @@ export const dubboInvoke = change({
           [t`Application`, call.application ?? ''],
           [t`Registry`, call.registry],
         ],
-        consequence: t`By its name, this method may change data. It is sent once, and TxLens cannot undo it.`,
+        effects: [t`By its name, this method may change data. It is sent once, and TxLens cannot undo it.`],
       }),
       send: async () => ({
         service: call.service,

@@ -23,7 +23,8 @@ export const getTCNameSpaces = query({
       if (cluster.store)
         nodes.push({ ...(await cluster.store.probe(context.signal)), version: undefined, role: 'store' });
       const { namespace, name, groups, namingServer } = cluster;
-      return { namespace, cluster: name, vGroups: groups, namingServer: namingServer?.url, nodes };
+      const hasRepairApi = namingServer !== undefined || nodes.some(({ version }) => version === '2.4+');
+      return { namespace, cluster: name, vGroups: groups, namingServer: namingServer?.url, hasRepairApi, nodes };
     });
     return { incomplete: gaps, clusters: await Promise.all(described) };
   },

@@ -4,6 +4,7 @@ import { Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
 import { analyzeUndoLog } from './analyze-undo-log.ts';
 import { checkGlobalLock } from './check-global-lock.ts';
+import { confirmAndGetKey } from './confirm-and-get-key.ts';
 import { diagnoseTransaction } from './diagnose-transaction.ts';
 import { dubboGetServiceDetail } from './dubbo-get-service-detail.ts';
 import { dubboInvoke } from './dubbo-invoke.ts';
@@ -17,6 +18,7 @@ import { healthCheck } from './health-check.ts';
 import type { Operation } from './operation.ts';
 import { queryGlobalLock } from './query-global-lock.ts';
 import { queryGlobalSession } from './query-global-session.ts';
+import { aliases, repairs } from './repairs.ts';
 import { runSql } from './run-sql.ts';
 
 /** The table. MCP, the command line and the reference page all come from it. */
@@ -31,6 +33,8 @@ export const operations: Operation[] = [
   queryGlobalLock,
   checkGlobalLock,
   getTCNameSpaces,
+  ...Object.values(repairs),
+  confirmAndGetKey,
   dubboListServices,
   dubboGetServiceDetail,
   dubboInvoke,
@@ -40,12 +44,16 @@ export const operations: Operation[] = [
 
 /** Those that some environment can use. The others still run when called, and say what is missing. */
 export function usableOperations(configuration: Configuration): Operation[] {
-  return operations.filter(({ uses }) => !uses || configuration.offers(uses));
+  const isRepair = (operation: Operation) => operation.uses === 'seata' && operation.effect !== 'read';
+  return operations.filter(
+    (operation) => !operation.uses || configuration.offers(operation.uses, { forChange: isRepair(operation) }),
+  );
 }
 
 export function findOperation(name: string): Operation | Problem {
   const names = operations.map((operation) => operation.name);
   return (
-    operations[names.indexOf(name)] ?? new Problem('usage', t`There is no tool named ${name}.`, suggest(name, names))
+    operations[names.indexOf(aliases.get(name) ?? name)] ??
+    new Problem('usage', t`There is no tool named ${name}.`, suggest(name, names))
   );
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Environment, Part } from '../config/environment.ts';
 import type { Proposal } from '../pipeline/approval.ts';
+import type { Ending } from '../pipeline/audit.ts';
 import type { Context } from '../pipeline/context.ts';
 
 interface Basics<Input, Result> {
@@ -14,6 +15,8 @@ interface Basics<Input, Result> {
   isOffline?(input: Input): boolean;
   /** The masked result in words, the finding first. */
   render(result: Result): string;
+  /** Whether a result, though whole, says that the call did not do what it was for. */
+  isFailure?(result: Result): boolean;
   /** The size of reply that this input asks for, if not the usual one. */
   tokens?(input: Input): number | undefined;
   /** How to get the rest of a reply that was cut. */
@@ -27,9 +30,21 @@ interface Query<Input, Result> extends Basics<Input, Result> {
   run(input: Input, context: Context): Result | Promise<Result>;
 }
 
-interface Plan<Result> {
+/** What an approval rests on, for each target. */
+export type State = ReadonlyMap<string, string>;
+
+export interface Sending {
+  onProgress: (message: string) => void;
+  backup?: string | undefined;
+}
+
+export interface Plan<Result> {
   proposal: () => Proposal;
-  send: () => Promise<Result>;
+  /** Without one, the whole proposal must stay the same. */
+  state?: State;
+  /** Saves what could be lost, and gives the file. */
+  backUp?: () => Promise<string>;
+  send: (sending: Sending) => Promise<Result>;
 }
 
 /** It has no `run`: it can only plan, which sends nothing, and the pipeline decides whether the plan is sent. */
@@ -38,12 +53,28 @@ export interface Change<Input, Result> extends Basics<Input, Result> {
   uses: Part;
   /** For an operation whose effect depends on its input. */
   isRead?(input: Input, env: Environment): boolean;
-  plan(input: Input, context: Context): Promise<Plan<Result>>;
+  /** It is called again after the click, and may then leave out the targets that are not as `approved`. */
+  plan(input: Input, context: Context, approved?: State): Promise<Plan<Result>>;
+  /** What a modify key is bound to: the same for every spelling of one request. */
+  targetOf?(input: Input): unknown;
+  forAudit?(input: Input): unknown;
+  outcomeOf?(result: Result): Ending;
 }
 
-export type Operation<Input = object, Result = unknown> = Query<Input, Result> | Change<Input, Result>;
+/** Gets the click for a change ahead of it, as a key. It sends nothing. */
+interface Confirmation<Input> extends Basics<Input, { modify_key?: string }> {
+  effect: 'local';
+  uses: Part;
+  subject(input: Input): { operation: Change<object, unknown>; input: object } | undefined;
+}
+
+export type Operation<Input = object, Result = unknown> =
+  | Query<Input, Result>
+  | Change<Input, Result>
+  | (Confirmation<Input> & Basics<Input, Result>);
 
 export const query = <Input, Result>(definition: Query<Input, Result>) => definition;
+export const confirmation = <Input>(definition: Confirmation<Input>) => definition;
 export const change = <Input, Result>(definition: Change<Input, Result>) => definition;
 
 export const optionalText = z.string().optional();

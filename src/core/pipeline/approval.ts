@@ -1,11 +1,24 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 
+export interface Table {
+  title: string;
+  columns: string[];
+  rows: string[][];
+}
+
 /** What the core read and will send, in words for a person. It never holds a model's own account. */
 export interface Proposal {
   title: string;
+  /** One with no value is left out. */
   facts: [label: string, value: string][];
-  consequence: string;
+  tables?: Table[];
+  sql?: string;
+  /** What will happen to the data. */
+  effects: string[];
+  warning?: string | undefined;
+  /** Approve wakes only once each is ticked. */
+  checklist?: string[];
 }
 
 export interface ApprovalRequest extends Proposal {

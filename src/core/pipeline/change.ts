@@ -1,68 +1,134 @@
-import { isDeepStrictEqual } from 'node:util';
+// The only way that a change reaches a server: policy, approval, a second look, the backup and the intent on disk,
+// then one send.
 import { t } from '@vscode/l10n';
-import type { Change } from '../operations/operation.ts';
+import type { Change, Plan, State } from '../operations/operation.ts';
 import { attempt, isProblem, Problem, toProblem } from '../problem.ts';
 import { requireApproval, type Approver } from './approval.ts';
-import type { Audit } from './audit.ts';
+import type { Audit, AuditEvent } from './audit.ts';
 import type { Context } from './context.ts';
+import { ModifyKeys } from './modify-keys.ts';
 import { admitChange } from './policy.ts';
 
 export interface Safeguards {
   approver: Approver;
   audit: Audit;
-  onProgress?: ((message: string) => void) | undefined;
+  onProgress: (message: string) => void;
   onWarning: (message: string) => void;
 }
 
-async function approvedPlan<Input, Result>(
-  operation: Change<Input, Result>,
-  input: Input,
-  context: Context,
-  { approver, onProgress }: Safeguards,
-) {
-  const { proposal } = await operation.plan(input, context);
-  const shown = proposal();
-  const request = { ...shown, env: context.env.name, client: context.client.name };
-  await requireApproval(request, { approver, signal: context.signal, onProgress });
+/** One call of an operation that is not a read. Its input holds no key. */
+interface Attempt<Input, Result> extends Safeguards {
+  operation: Change<Input, Result>;
+  input: Input;
+  context: Context;
+}
 
-  // The click was for what the page showed. The settings or the servers may have changed while it was open.
-  const now = context.afresh();
-  admitChange(now.env, operation.uses);
-  const plan = await operation.plan(input, now);
-  if (isDeepStrictEqual(plan.proposal(), shown)) return plan;
+const stateOf = (plan: Plan<unknown>): State => plan.state ?? new Map([['', JSON.stringify(plan.proposal())]]);
+
+function purposeOf<Input>({ operation, input, context: { env } }: Attempt<Input, unknown>): string {
+  const addresses = [env.seata?.urls, env.seata?.stores.map(({ address }) => address)];
+  return JSON.stringify([env.name, addresses, operation.name, operation.targetOf?.(input) ?? input]);
+}
+
+/** Runs the work with a log of its own, and records how it ended if that was badly. */
+async function audited<Input, T>(
+  { operation, input, context, audit, onWarning }: Attempt<Input, unknown>,
+  work: (log: {
+    id: string;
+    must: (event: AuditEvent) => Promise<void>;
+    may: (event: AuditEvent) => Promise<void>;
+  }) => Promise<T>,
+): Promise<T> {
+  const { client, env } = context;
+  const subject = {
+    id: crypto.randomUUID(),
+    client: client.name,
+    env: env.name,
+    tool: operation.name,
+    input: operation.forAudit?.(input) ?? input,
+  };
+  const must = (event: AuditEvent) => audit({ ...subject, ...event });
+  async function may(event: AuditEvent): Promise<void> {
+    const failure = await attempt(must(event));
+    if (isProblem(failure)) onWarning(failure.message);
+  }
+  try {
+    return await work({ id: subject.id, must, may });
+  } catch (error) {
+    const problem = toProblem(error);
+    await may({ event: 'outcome', outcome: problem.kind, cause: problem.message });
+    throw problem;
+  }
+}
+
+/** Gives the state that the person saw and approved. */
+async function askPerson<Input>({
+  operation,
+  input,
+  context,
+  approver,
+  onProgress,
+}: Attempt<Input, unknown>): Promise<State> {
+  const plan = await operation.plan(input, context);
+  const request = { ...plan.proposal(), env: context.env.name, client: context.client.name };
+  await requireApproval(request, { approver, signal: context.signal, onProgress });
+  return stateOf(plan);
+}
+
+/** The click was for what the page showed. The settings or the servers may have changed since. */
+async function planAgain<Input, Result>(call: Attempt<Input, Result>, approved: State): Promise<Plan<Result>> {
+  const context = call.context.afresh();
+  admitChange(context.env, call.operation.uses);
+  const plan =
+    purposeOf({ ...call, context }) === purposeOf(call) && (await call.operation.plan(call.input, context, approved));
+  if (
+    plan &&
+    stateOf(plan)
+      .entries()
+      .every(([target, state]) => approved.get(target) === state)
+  )
+    return plan;
   const cause = t`The target changed while the approval page was open. Nothing was sent.`;
   throw new Problem('refused', cause, t`Call again, so that the user sees it as it is now.`);
 }
 
-/** The only way that a change reaches a server: policy, approval, the intent on disk, then one send. */
-export async function carryOut<Input, Result>(
-  operation: Change<Input, Result>,
-  input: Input,
-  context: Context,
-  safeguards: Safeguards,
-): Promise<Result> {
-  const subject = {
-    id: crypto.randomUUID(),
-    client: context.client.name,
-    env: context.env.name,
-    tool: operation.name,
-    input,
-  };
-  const logOutcome = async (outcome: string, cause?: string) => {
-    const failure = await attempt(safeguards.audit({ ...subject, event: 'outcome', outcome, cause }));
-    if (isProblem(failure)) safeguards.onWarning(failure.message);
-  };
-  try {
-    const ask = admitChange(context.env, operation.uses) === 'ask';
-    const plan = await (ask ? approvedPlan(operation, input, context, safeguards) : operation.plan(input, context));
-    await safeguards.audit({ ...subject, event: 'intent', allowedBy: ask ? 'click' : 'setting' });
+export function mintKey<Input>(call: Attempt<Input, unknown>): Promise<string> {
+  const { context, operation } = call;
+  return audited(call, async ({ id, must }) => {
+    admitChange(context.env, operation.uses);
+    if (!context.client.keys) {
+      throw new Problem(
+        'usage',
+        t`A key would end with this command.`,
+        t`Call ${operation.name} itself. It asks for the click.`,
+      );
+    }
+    const state = await askPerson(call);
+    await must({ event: 'approval', forKey: true });
+    return context.client.keys.mint({ id, purpose: purposeOf(call), state });
+  });
+}
+
+export function carryOut<Input, Result>(call: Attempt<Input, Result>, modifyKey: string | undefined): Promise<Result> {
+  const { operation, input, context, onProgress } = call;
+  return audited(call, async ({ must, may }) => {
+    const asks = admitChange(context.env, operation.uses) === 'ask';
+    const grant =
+      modifyKey === undefined ? undefined : (context.client.keys ?? new ModifyKeys()).take(modifyKey, purposeOf(call));
+    const approved = grant?.state ?? (asks ? await askPerson(call) : undefined);
+    if (approved && !grant) await must({ event: 'approval' });
+    const plan = await (approved ? planAgain(call, approved) : operation.plan(input, context));
+
+    const backup = await plan.backUp?.();
+    await must({
+      event: 'intent',
+      allowedBy: grant ? 'key' : asks ? 'click' : 'setting',
+      approvalId: grant?.id,
+      backup,
+    });
     context.signal.throwIfAborted();
-    const result = await plan.send();
-    await logOutcome('done');
+    const result = await plan.send({ onProgress, backup });
+    await may({ event: 'outcome', outcome: 'done', ...operation.outcomeOf?.(result) });
     return result;
-  } catch (error) {
-    const problem = toProblem(error);
-    await logOutcome(problem.kind, problem.message);
-    throw problem;
-  }
+  });
 }

@@ -1,12 +1,16 @@
 import type { Configuration } from '../config/configuration.ts';
 import type { LiveConfiguration } from '../config/live-configuration.ts';
+import { ModifyKeys } from './modify-keys.ts';
 
 /** One MCP connection, one CLI run or one sidebar, with the state that is its own. */
 export class Client {
   name: string;
+  /** Undefined for a client that makes one call and ends. */
+  readonly keys: ModifyKeys | undefined;
   #switched: { env: string; activeChanges: number } | undefined;
 
-  constructor(name: string) {
+  constructor(name: string, { lasts = true } = {}) {
+    this.keys = lasts ? new ModifyKeys() : undefined;
     this.name = name;
   }
 

@@ -68,6 +68,13 @@ export class Context {
     return new Context(this.live, this.client, this.signal, this.env.name);
   }
 
+  /** For work that must go on after a cancellation. */
+  withoutSignal(): Context {
+    const lasting = new Context(this.live, this.client, new AbortController().signal, this.env.name);
+    lasting.#env = this.env;
+    return lasting;
+  }
+
   seata(): Promise<Seata> {
     const { env } = this;
     return remember(seataClients, env, async () => {

@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { toProperties } from '../../../test/lab/lab.ts';
 import { core } from '../../../test/support/core.ts';
-import type { Part } from '../config/schema.ts';
+import type { Part } from '../config/environment.ts';
 import { change } from '../operations/operation.ts';
 import type { Approver } from './approval.ts';
 import { Client } from './client.ts';
@@ -23,7 +24,7 @@ function setUp(approver: Approver, settings = {}, uses: Part = 'dubbo') {
     input: z.object({ args: z.unknown().optional() }),
     async plan() {
       const { state } = world;
-      return { proposal: () => ({ title: state, facts: [], consequence: '' }), send: async () => ++world.sent };
+      return { proposal: () => ({ title: state, facts: [], effects: [] }), send: async () => ++world.sent };
     },
     render: String,
   });
@@ -99,6 +100,7 @@ test('the audit log is private, has the intent before the outcome, and holds no 
     .split('\n')
     .map((line) => JSON.parse(line));
   expect(entries).toMatchObject([
+    { event: 'approval', user: userInfo().username },
     {
       v: 1,
       event: 'intent',

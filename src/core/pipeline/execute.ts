@@ -8,7 +8,7 @@ import { paragraphs } from '../text/table.ts';
 import type { Approver } from './approval.ts';
 import type { Audit } from './audit.ts';
 import { cap, DEFAULT_TOKENS } from './cap.ts';
-import { carryOut } from './change.ts';
+import { carryOut, mintKey, type Safeguards } from './change.ts';
 import type { Client } from './client.ts';
 import { Context } from './context.ts';
 import { mask, refuseMaskedInput } from './mask.ts';
@@ -34,10 +34,30 @@ interface Drawn {
   text(reader: 'model' | 'person'): string;
 }
 
-export type Outcome<Result> = Drawn & ({ ok: true; value: Result } | { ok: false; problem: ProblemReport });
+export type Outcome<Result> = Drawn & { isFailure: boolean } & (
+    | { ok: true; value: Result }
+    | { ok: false; problem: ProblemReport }
+  );
 
 export function describeProblem({ cause, detail, next }: ProblemReport): string {
   return paragraphs(oneLine(cause), detail && asData(detail), t`Next: ${oneLine(next)}`);
+}
+
+async function run<Input extends object, Result>(
+  operation: Operation<Input, Result>,
+  input: Input,
+  context: Context,
+  safeguards: Safeguards,
+): Promise<Result> {
+  if ('run' in operation) return operation.run(input, context);
+  if ('subject' in operation) {
+    const subject = operation.subject(input);
+    return { modify_key: subject && (await mintKey({ ...safeguards, ...subject, context })) } as Result;
+  }
+  if (operation.isRead?.(input, context.env)) return (await operation.plan(input, context)).send(safeguards);
+  // The key goes no further, so that no log or page can hold it.
+  const { modifyKey, ...rest } = input as { modifyKey?: string };
+  return carryOut({ ...safeguards, operation, input: rest as Input, context }, modifyKey);
 }
 
 /** Every face runs every operation through here: validate, policy, approve, run, audit, mask, cap. It never throws. */
@@ -45,7 +65,7 @@ export async function execute<Input extends object, Result>(
   host: Host,
   operation: Operation<Input, Result>,
   raw: unknown,
-  { client, signal = new AbortController().signal, onProgress }: Call,
+  { client, signal = new AbortController().signal, onProgress = () => {} }: Call,
 ): Promise<Outcome<Result>> {
   const warnings: string[] = [];
   let context: Context | undefined;
@@ -68,19 +88,12 @@ export async function execute<Input extends object, Result>(
     context = new Context(host.configuration, client, signal, env);
     if (operation.uses && !operation.isOffline?.(input) && context.env.masking) refuseMaskedInput(input);
 
-    let result: Result;
-    if ('run' in operation) {
-      result = await operation.run(input, context);
-    } else if (operation.isRead?.(input, context.env)) {
-      result = await (await operation.plan(input, context)).send();
-    } else {
-      const onWarning = (warning: string) => warnings.push(warning);
-      result = await carryOut(operation, input, context, { ...host, onProgress, onWarning });
-    }
-    const value = masked(result);
-    return { ok: true, value, ...drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut) };
+    const onWarning = (warning: string) => warnings.push(warning);
+    const value = masked(await run(operation, input, context, { ...host, onProgress, onWarning }));
+    const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut);
+    return { ok: true, value, ...words, isFailure: operation.isFailure?.(value) ?? false };
   } catch (error) {
     const problem = masked(toProblem(error).toJSON());
-    return { ok: false, problem, ...drawn(() => describeProblem(problem)) };
+    return { ok: false, problem, ...drawn(() => describeProblem(problem)), isFailure: true };
   }
 }

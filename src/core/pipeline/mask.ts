@@ -11,6 +11,7 @@ const identity =
 const email = /(?<![\w.+*-])([A-Za-z\d])[\w.+-]{0,63}(@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-]{1,63}){0,5}\.[A-Za-z]{2,24})/g;
 
 const SECRET_WORDS = 'password|passwd|pwd|secret|token|secret_?key|private_?key|api_?key|authorization|cookie';
+export const mentionsSecret = (name: string) => new RegExp(SECRET_WORDS, 'i').test(name);
 const secretName = new RegExp(`(${SECRET_WORDS})(_?(hash|digest|salt|enc))?$`, 'i');
 /** The same names inside text: JSON held in a string, a query string, or a Java toString(). */
 const secretInText = new RegExp(
@@ -21,7 +22,7 @@ const personalNumberName =
   /phone|mobile|^tel$|id_?card|identity|id_?(no|number)$|card_?(no|num|number)$|bank_?(card|account)/i;
 
 /** A long id can pass for personal data by chance, and the next call needs it whole. So does a file named after one. */
-const seataIds = new Set(['xid', 'transactionId', 'branchId', 'savedAs']);
+const seataIds = new Set(['xid', 'xids', 'transactionId', 'branchId', 'savedAs', 'backup']);
 
 /** Seata's client logs the two values of a dirty column. */
 const dirtyField = /(Field not equals, name (\S+), )(.*)/g;

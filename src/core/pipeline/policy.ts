@@ -14,7 +14,7 @@ export function admitChange(env: Environment, part: Part): 'ask' | 'run' {
   const policy = policyFor(env, part);
   if (policy === 'refused') {
     const cause = t`Refused: this call is not a read, and ${`env.${env.name}.readonly`} is true. Nothing was sent.`;
-    throw new Problem('refused', cause, t`Use a method that only reads. Only the user may change that setting.`);
+    throw new Problem('refused', cause, t`Use a call that only reads. Only the user may change that setting.`);
   }
   return policy;
 }

@@ -51,6 +51,10 @@ function tidy(schema: z.core.$ZodType, value: unknown, path: string): unknown {
     const object = fromJsonText(value, path);
     return isRecord(object) ? tidyObject(schema, object, path) : object;
   }
+  if (schema instanceof z.ZodArray && schema.element instanceof z.ZodString) {
+    const items = fromJsonText(value, path);
+    return Array.isArray(items) ? items.map((item, at) => tidy(schema.element, item, `${path}.${at}`)) : items;
+  }
   if (schema instanceof z.ZodString) {
     if (looksRounded(value)) throw roundedNumber(path);
     return typeof value === 'string' ? value.trim() || undefined : (numberText(value) ?? value);

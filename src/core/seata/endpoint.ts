@@ -62,6 +62,11 @@ export class Endpoint {
     return readReply(this.url, reply, schema);
   }
 
+  /** For a repair: whatever comes back, nothing is sent again. The reads just before it have renewed the login. */
+  async sendOnce(method: 'PUT' | 'DELETE', query: Query): Promise<HttpReply> {
+    return this.#request(query, await this.#token, method);
+  }
+
   async #probe(): Promise<Shape> {
     const health = await this.#request({ path: '/naming/v1/health' });
     const answer = health.status === 200 && jsonOf(health);
@@ -72,12 +77,17 @@ export class Endpoint {
     return this.#token ? 'console' : 'coordinator';
   }
 
-  #request({ path, parameters = {}, headers, signal }: Query, token?: string): Promise<HttpReply> {
+  #request(
+    { path, parameters = {}, headers, signal }: Query,
+    token?: string,
+    method?: 'PUT' | 'DELETE',
+  ): Promise<HttpReply> {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(parameters)) if (value !== undefined) search.set(name, String(value));
     return send({
       base: this.url,
       path: search.size > 0 ? `${path}?${search.toString()}` : path,
+      method,
       headers: { ...headers, ...(token && { authorization: token }) },
       timeout: this.#timeout,
       signal,
@@ -98,6 +108,7 @@ export class Endpoint {
     const reply = await send({
       base: this.url,
       path: '/api/v1/auth/login',
+      method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ username, password }),
       timeout: this.#timeout,

@@ -6,7 +6,7 @@ import { isoTime } from '../text/time.ts';
 import type { Cluster } from './cluster.ts';
 import { readAll, readPage, toPage, type Listing } from './listing.ts';
 import { lockTable, type LockRecord } from './records.ts';
-import type { Rows } from './scan.ts';
+import { MAX_PAGE_SIZE, type Rows } from './scan.ts';
 import { longBefore, within, type TimeRange } from './time-range.ts';
 import { isBareId, transactionListing } from './transactions.ts';
 
@@ -114,7 +114,7 @@ export async function findLocks(
   async function pageFrom(all: Rows<LockRecord>) {
     return toPage(range ? await byHolderTime(cluster, signal, all, range) : all, paging);
   }
-  const serverDecides = !range && !pk && !resourceId;
+  const serverDecides = !range && !pk && !resourceId && paging.pageSize <= MAX_PAGE_SIZE;
   const reading = serverDecides
     ? readPage(cluster, signal, listing, paging)
     : readAll(cluster, signal, listing).then(pageFrom);

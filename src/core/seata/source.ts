@@ -1,6 +1,7 @@
 // What can be asked of a cluster, whether its coordinators answer or its tables.
 import type { Paging } from '../paging.ts';
 import type { AbnormalPage } from './abnormal.ts';
+import type { Cluster } from './cluster.ts';
 import type { LockFilter, LockPage } from './locks.ts';
 import type { LockRecord, TransactionRecord } from './records.ts';
 import type { TimeRange } from './time-range.ts';
@@ -37,4 +38,5 @@ export interface Queries {
 
 export interface Source extends Queries {
   label: string;
+  cluster: Cluster;
 }

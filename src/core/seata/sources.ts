@@ -86,7 +86,7 @@ function bothQueries(cluster: Cluster, store: Store, signal: AbortSignal): Queri
 
 export function sourceOf(cluster: Cluster, signal: AbortSignal): Source {
   const { label, store } = cluster;
-  if (!store) return { label, ...apiQueries(cluster, signal) };
+  if (!store) return { label, cluster, ...apiQueries(cluster, signal) };
   const hasCoordinators = cluster.nodes.length > 0 || cluster.namingServer;
-  return { label, ...(hasCoordinators ? bothQueries(cluster, store, signal) : storeQueries(store, signal)) };
+  return { label, cluster, ...(hasCoordinators ? bothQueries(cluster, store, signal) : storeQueries(store, signal)) };
 }

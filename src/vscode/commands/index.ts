@@ -1,13 +1,18 @@
 import * as vscode from 'vscode';
-import type { LiveConfiguration } from '../../core/config/live-configuration.ts';
+import type { Host } from '../../core/pipeline/execute.ts';
+import { repairCommands } from '../repair-commands.ts';
 import type { Sidebar } from '../views/sidebar.ts';
 import type { Row, Tree } from '../views/tree.ts';
 import { editEnvironments } from './edit-environments.ts';
+import { repair } from './repair.ts';
 import { switchEnvironment } from './switch-environment.ts';
 
-/** An agent can run any editor command, so none of these may approve or send a change. */
-export function registerCommands(configuration: LiveConfiguration, sidebar: Sidebar): vscode.Disposable {
+/** An agent can run any editor command, so none of these may approve. A repair only leads to the approval page. */
+export function registerCommands(host: Host, sidebar: Sidebar): vscode.Disposable {
+  const { configuration } = host;
+  const repairs = [...repairCommands.keys()].map((id) => [id, repair.bind(undefined, host, sidebar, id)] as const);
   const commands = {
+    ...Object.fromEntries(repairs),
     switchEnvironment: (clicked: unknown) => switchEnvironment(configuration, clicked),
     editEnvironments: () => editEnvironments(configuration),
     refresh: () => sidebar.refresh(),

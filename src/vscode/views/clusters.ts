@@ -34,14 +34,25 @@ export async function clusterNodes(run: Run): Promise<Node[]> {
   return [...gapNodes(incomplete), ...namespaces];
 }
 
+/** A cluster, as the rows in it need to know it. */
+export interface Place {
+  nameSpaceDetail: ClusterChoice;
+  hasRepairApi: boolean;
+}
+
+export const placeOf = ({ namespace, cluster, hasRepairApi }: Cluster): Place => ({
+  nameSpaceDetail: { namespace, cluster },
+  hasRepairApi,
+});
+
 /** The rows of the only cluster, or a level with a row for each cluster. */
-export async function perCluster(run: Run, load: (choice: ClusterChoice) => Promise<Node[]>): Promise<Node[]> {
+export async function perCluster(run: Run, load: (place: Place) => Promise<Node[]>): Promise<Node[]> {
   const { clusters, incomplete } = await run(getTCNameSpaces, {});
-  const rows = clusters.map(({ namespace, cluster }) => ({
-    label: `${namespace}/${cluster}`,
+  const rows = clusters.map((cluster) => ({
+    label: `${cluster.namespace}/${cluster.cluster}`,
     icon: 'type-hierarchy',
     expanded: true,
-    children: () => load({ namespace, cluster }),
+    children: () => load(placeOf(cluster)),
   }));
   return [...gapNodes(incomplete), ...(rows.length === 1 ? await rows[0]!.children() : rows)];
 }

@@ -2,12 +2,12 @@ import { t } from '@vscode/l10n';
 import { queryGlobalLock } from '../../core/operations/query-global-lock.ts';
 import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
 import type { Lock } from '../../core/seata/locks.ts';
-import type { ClusterChoice } from '../../core/seata/seata.ts';
-import { perCluster } from './clusters.ts';
+import { perCluster, type Place } from './clusters.ts';
 import { facts, joined, paged, type Node, type Run } from './node.ts';
 import { shortResource, transactionNode } from './transactions.ts';
 
-function lockNode(run: Run, nameSpaceDetail: ClusterChoice, lock: Lock): Node {
+export function lockNode(run: Run, place: Place, lock: Lock): Node {
+  const { nameSpaceDetail } = place;
   const { tableName, pk, xid, branchId, resourceId, lockedAt } = lock;
   const holder = () => run(queryGlobalSession, { nameSpaceDetail, paramDto: { xid } });
   return {
@@ -24,20 +24,26 @@ function lockNode(run: Run, nameSpaceDetail: ClusterChoice, lock: Lock): Node {
     ]),
     icon: 'lock',
     copy: xid,
+    // A masked key names no row, so the page then offers all of the branch's locks in that table.
+    repair: {
+      commands: ['deleteGlobalLock'],
+      target: { xid, branchId, tableName, pk: pk?.includes('***') ? undefined : pk, nameSpaceDetail },
+    },
     children: () =>
       paged(
         holder,
-        ({ transactions }) => transactions.map(transactionNode),
+        ({ transactions }) => transactions.map((one) => transactionNode(place, one)),
         t`The coordinator no longer has its transaction.`,
       ),
   };
 }
 
 export function lockNodes(run: Run): Promise<Node[]> {
-  return perCluster(run, (nameSpaceDetail) =>
+  return perCluster(run, (place) =>
     paged(
-      (pageNum) => run(queryGlobalLock, { nameSpaceDetail, paramDto: { pageNum, pageSize: 50 } }),
-      ({ locks }) => locks.map((lock) => lockNode(run, nameSpaceDetail, lock)),
+      (pageNum) =>
+        run(queryGlobalLock, { nameSpaceDetail: place.nameSpaceDetail, paramDto: { pageNum, pageSize: 50 } }),
+      ({ locks }) => locks.map((lock) => lockNode(run, place, lock)),
       t`No row is locked.`,
     ),
   );

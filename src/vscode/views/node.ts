@@ -5,6 +5,7 @@ import type { Paged } from '../../core/paging.ts';
 import type { ProblemKind, ProblemReport } from '../../core/problem.ts';
 import { visible } from '../../core/text/data.ts';
 import { plain } from '../labels.ts';
+import type { RepairTarget } from '../repair-commands.ts';
 
 /** One row of a tree. A view only describes rows; tree.ts draws them. */
 export interface Node {
@@ -18,6 +19,8 @@ export interface Node {
   /** What the Copy command puts on the clipboard. */
   copy?: string;
   command?: { command: string; arguments?: unknown[] };
+  /** The repair commands that its menu offers, and what they act on. */
+  repair?: { commands: string[]; target: RepairTarget };
   expanded?: boolean;
   children?: () => Node[] | Promise<Node[]>;
   /** Makes it a Load More row, which these rows replace. */
@@ -87,7 +90,7 @@ export function toTreeItem(node: Node): vscode.TreeItem {
   item.iconPath =
     node.icon && new vscode.ThemeIcon(node.icon, node.color ? new vscode.ThemeColor(node.color) : undefined);
   item.accessibilityInformation = { label: plain(joined(node.label, node.description)) };
-  item.contextValue = node.copy === undefined ? undefined : 'copyable';
+  item.contextValue = [node.copy === undefined ? [] : 'copyable', node.repair?.commands ?? []].flat().join(' ');
   item.command = node.command && { title: node.label, ...node.command };
   return item;
 }

@@ -1,9 +1,12 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Part } from '../../core/config/environment.ts';
+import { auditPath } from '../../core/pipeline/audit.ts';
 import { Client } from '../../core/pipeline/client.ts';
 import { execute, type Host } from '../../core/pipeline/execute.ts';
 import { Problem } from '../../core/problem.ts';
 import { withConfiguration } from '../settings.ts';
+import { auditNodes } from './audit.ts';
 import { clusterNodes } from './clusters.ts';
 import { environmentNodes } from './environments.ts';
 import { lockNodes } from './locks.ts';
@@ -14,6 +17,7 @@ import { Tree } from './tree.ts';
 
 export interface Sidebar extends vscode.Disposable {
   refresh(): void;
+  run: Run;
 }
 
 export function createSidebar(host: Host): Sidebar {
@@ -26,13 +30,16 @@ export function createSidebar(host: Host): Sidebar {
   };
 
   const environments = new Tree('txlens.environments', () => environmentNodes(run));
+  const transactions = new Tree('txlens.transactions', () => transactionNodes(run));
+  const locks = new Tree('txlens.locks', () => lockNodes(run));
   const servers = [
     new Tree('txlens.clusters', () => clusterNodes(run)),
-    new Tree('txlens.transactions', () => transactionNodes(run)),
-    new Tree('txlens.locks', () => lockNodes(run)),
+    transactions,
+    locks,
     new Tree('txlens.services', () => serviceNodes(run)),
   ];
-  const trees = [environments, ...servers];
+  const audit = new Tree('txlens.audit', () => auditNodes(run));
+  const trees = [environments, ...servers, audit];
   const refresh = () => trees.forEach((tree) => tree.refresh());
 
   const following = withConfiguration(host.configuration, () => {
@@ -40,10 +47,19 @@ export function createSidebar(host: Host): Sidebar {
     for (const part of ['seata', 'dubbo'] satisfies Part[]) {
       void vscode.commands.executeCommand('setContext', `txlens.${part}`, configuration.offers(part));
     }
+    void vscode.commands.executeCommand(
+      'setContext',
+      'txlens.repairs',
+      configuration.offers('seata', { forChange: true }),
+    );
     // Each view names its environment, so that a screenshot of one cannot be taken for another.
     for (const { view } of servers) view.description = configuration.active;
     for (const tree of trees) tree.refresh({ outdated: true });
   });
-  const owned = vscode.Disposable.from(following, ...trees);
-  return { refresh, dispose: () => void owned.dispose() };
+  // Agents and other processes write the log too, and each line may mean that a transaction has changed.
+  const logFile = auditPath();
+  const onEntry = () => [audit, transactions, locks].forEach((tree) => tree.refresh());
+  watchFile(logFile, { interval: 1000, persistent: false }, onEntry);
+  const owned = vscode.Disposable.from(following, new vscode.Disposable(() => unwatchFile(logFile, onEntry)), ...trees);
+  return { refresh, run, dispose: () => void owned.dispose() };
 }

@@ -1,12 +1,12 @@
 import { t } from '@vscode/l10n';
 import { getAbnormalSessions } from '../../core/operations/get-abnormal-sessions.ts';
 import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
-import type { ClusterChoice } from '../../core/seata/seata.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
 import type { Branch, Transaction } from '../../core/seata/transaction.ts';
 import type { TransactionPage } from '../../core/seata/transactions.ts';
 import { duration } from '../../core/text/time.ts';
-import { perCluster } from './clusters.ts';
+import { commandsFor } from '../repair-commands.ts';
+import { perCluster, type Place } from './clusters.ts';
 import { facts, joined, note, paged, type Node, type Run } from './node.ts';
 
 const looks = {
@@ -20,8 +20,10 @@ const looks = {
 export const shortResource = (resourceId = '') =>
   /^jdbc:.*\/([^/?;]+)/.exec(resourceId.split('?')[0]!)?.[1] ?? resourceId;
 
-function branchNode(branch: Branch): Node {
+export function branchNode({ nameSpaceDetail, hasRepairApi }: Place, transaction: Transaction, branch: Branch): Node {
+  const target = { xid: transaction.xid, branchId: branch.branchId, nameSpaceDetail };
   return {
+    repair: { commands: commandsFor(hasRepairApi, transaction, branch), target },
     label: shortResource(branch.resourceId) || branch.branchId,
     key: branch.branchId,
     description: joined(branch.branchType, showStatus(branch), branch.branchId),
@@ -36,7 +38,7 @@ function branchNode(branch: Branch): Node {
   };
 }
 
-export function transactionNode(transaction: Transaction): Node {
+export function transactionNode(place: Place, transaction: Transaction): Node {
   const { xid, transactionName, applicationId, attention, branches } = transaction;
   return {
     label: transactionName ?? xid,
@@ -51,14 +53,20 @@ export function transactionNode(transaction: Transaction): Node {
     ]),
     ...(attention ? looks[attention] : { icon: 'circle-outline' }),
     copy: xid,
+    repair: {
+      commands: commandsFor(place.hasRepairApi, transaction),
+      target: { xid, nameSpaceDetail: place.nameSpaceDetail },
+    },
     children: () =>
-      branches?.length ? branches.map(branchNode) : [note(branches ? t`No branches.` : t`The branches were not read.`)],
+      branches?.length
+        ? branches.map((branch) => branchNode(place, transaction, branch))
+        : [note(branches ? t`No branches.` : t`The branches were not read.`)],
   };
 }
 
-const toNodes = ({ transactions }: TransactionPage) => transactions.map(transactionNode);
-
-async function groups(run: Run, nameSpaceDetail: ClusterChoice): Promise<Node[]> {
+async function groups(run: Run, place: Place): Promise<Node[]> {
+  const { nameSpaceDetail } = place;
+  const toNodes = ({ transactions }: TransactionPage) => transactions.map((one) => transactionNode(place, one));
   const abnormal = (pageNum: number) =>
     run(getAbnormalSessions, { nameSpaceDetail, abnormalSessionParam: { pageNum } });
   const all = (pageNum: number) =>
@@ -76,4 +84,4 @@ async function groups(run: Run, nameSpaceDetail: ClusterChoice): Promise<Node[]>
   ];
 }
 
-export const transactionNodes = (run: Run) => perCluster(run, (choice) => groups(run, choice));
+export const transactionNodes = (run: Run) => perCluster(run, (place) => groups(run, place));

@@ -37,7 +37,7 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   constructor(id: string, roots: () => Node[] | Promise<Node[]>) {
     this.#root = { node: { label: id, children: roots }, id, parent: undefined };
-    this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+    this.view = vscode.window.createTreeView(id, { treeDataProvider: this, canSelectMany: true });
   }
 
   getTreeItem(row: Row): vscode.TreeItem {

@@ -1,6 +1,7 @@
 // Gathers all that there is on some transactions. Sources are read at once, and none can fail the others.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
+import pLimit from 'p-limit';
 import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Case, Gap } from '../evidence.ts';
@@ -14,10 +15,15 @@ import { failure, unconfigured, type Scope } from './scope.ts';
 /** Over two of the coordinator's rounds, which come every second. */
 const WATCH_MS = 2500;
 const USUAL_EXTENT: Extent = { rows: 20, characters: 200 };
+/** For a backup. */
+export const WHOLE_EXTENT: Extent = { rows: 20_000, characters: Infinity, keepsRecords: true };
+const AT_ONCE = 8;
 
 export interface Options {
   pasted?: string | undefined;
   extent?: Extent;
+  /** False where it is not worth waiting to see whether a phase two moves. */
+  watches?: boolean;
 }
 
 /** A client id is application:ip:port. */
@@ -48,10 +54,11 @@ function missingApplicationLogs({ env }: Context, transaction: Case['transaction
 
 async function look(scope: Scope, xids: string[], { pasted, extent = USUAL_EXTENT }: Options): Promise<Case[]> {
   const { context } = scope;
-  const lookups = Promise.all(xids.map(async (xid) => ({ xid, ...(await lookUp(scope, xid, extent.rows)) })));
+  // A request's deadline runs while it queues, so they are not all made at once.
+  const lookups = pLimit(AT_ONCE).map(xids, async (xid) => ({ xid, ...(await lookUp(scope, xid, extent.rows)) }));
   const [standings, readings, logs, registrations] = await Promise.all([
     lookups,
-    Promise.all(xids.map((xid) => readDatabases(context, xid))),
+    pLimit(AT_ONCE).map(xids, (xid) => readDatabases(context, xid)),
     lookups.then((subjects) => fromLogs(context, subjects, pasted)),
     lookups.then((subjects) => Promise.all(subjects.map(({ transaction }) => fromRegistry(context, transaction)))),
   ]);
@@ -82,10 +89,11 @@ const shapeOf = ({ transaction }: Case) =>
 
 export async function collectCases(scope: Scope, xids: string[], options: Options = {}): Promise<Case[]> {
   const cases = await look(scope, xids, options);
-  const doubtful = cases.filter((one) => mayBeTorn(one) || isBetweenSteps(one));
+  const isWatched = (one: Case) => options.watches !== false && isBetweenSteps(one);
+  const doubtful = cases.filter((one) => mayBeTorn(one) || isWatched(one));
   if (doubtful.length === 0) return cases;
 
-  const watches = doubtful.some(isBetweenSteps);
+  const watches = doubtful.some(isWatched);
   if (watches) await sleep(WATCH_MS, undefined, { signal: scope.context.signal });
   const later = await look(
     scope,

@@ -5,13 +5,16 @@ import type { Source } from '../../seata/source.ts';
 import type { Case, Gap } from '../evidence.ts';
 import { failure, partial, type Scope } from './scope.ts';
 
-export type Standing = Pick<Case, 'cluster' | 'lookup' | 'transaction' | 'lockCount' | 'locks' | 'gaps'>;
+export type Standing = Pick<
+  Case,
+  'cluster' | 'lookup' | 'transaction' | 'lockCount' | 'locks' | 'locksAreWhole' | 'gaps'
+>;
 
 async function askCluster(source: Source, xid: string, zone: string, mostLocks: number): Promise<Standing> {
   const paging = { pageNum: 1, pageSize: 100, zone };
   const [found, held] = await Promise.all([
     attempt(source.transactions({ xid }, { ...paging, withBranch: true })),
-    attempt(source.locks({ xid }, paging)),
+    attempt(source.locks({ xid }, { ...paging, pageSize: Math.max(mostLocks, paging.pageSize) })),
   ]);
   const gapsOf = (page: typeof found | typeof held): Gap[] =>
     isProblem(page) ? [failure(page.toJSON())] : page.incomplete.map(partial);
@@ -32,6 +35,7 @@ async function askCluster(source: Source, xid: string, zone: string, mostLocks: 
     transaction: record?.branches && { ...record, branches: record.branches },
     lockCount: succeeded(held) ? held.total : 0,
     locks: locks.slice(0, mostLocks),
+    locksAreWhole: succeeded(held) && held.incomplete.length === 0 && held.total <= mostLocks,
     gaps: [
       ...gaps,
       ...gapsOf(held),
@@ -50,6 +54,7 @@ export async function lookUp({ context, sources, gaps }: Scope, xid: string, mos
   return {
     lockCount: 0,
     locks: [],
+    locksAreWhole: isAbsent && answers.every(({ locksAreWhole }) => locksAreWhole),
     ...holder,
     lookup: isAbsent ? 'absent' : 'failed',
     gaps: [...gaps, ...answers.flatMap((answer) => answer.gaps)],

@@ -15,7 +15,7 @@ const MAX_CONTESTS = 5;
 /** Those at which a transaction waits for an application that is not connected. */
 const WAITING_STATUSES = [3, 4, 5, 6, 7, 8];
 
-function toEvidence({ context }: Scope, cases: Case[], contests: Contest[] = [], gaps: Gap[] = []): Evidence {
+export function toEvidence({ context }: Scope, cases: Case[], contests: Contest[] = [], gaps: Gap[] = []): Evidence {
   const collectedAt = isoTime(Date.now(), context.zone);
   return { format: FORMAT, version: VERSION, masked: false, env: context.env.name, collectedAt, cases, contests, gaps };
 }

@@ -10,6 +10,7 @@ import { spellIn, type Change } from './replay.ts';
 export interface Extent {
   rows: number;
   characters: number;
+  keepsRecords?: boolean;
 }
 
 /** The cut falls between words where it can, as half a phone number would escape masking. */
@@ -53,7 +54,7 @@ function toBranch(
   { settings, zones }: Analysis,
   extent: Extent,
 ): BranchUndo {
-  const { branchId, serializer, isMarker, statements } = record;
+  const { branchId, serializer, compressor, bytes, isMarker, statements } = record;
   const all = isProblem(changes) ? [] : changes;
   const has = (outcome: Change['outcome']) => all.some((change) => change.outcome === outcome);
   // Seata's own marker is empty. One with statements in it was marked by a person.
@@ -78,6 +79,7 @@ function toBranch(
     needsItsTurn,
     differences: [...new Set(blocking.flatMap(({ differences }) => differences.map(({ how }) => how)))],
     unwritable: [...new Set(all.flatMap(({ unwritable }) => unwritable))],
+    record: extent.keepsRecords && bytes ? { compressor, base64: bytes.toString('base64') } : undefined,
     rowCount: all.length,
     rows: all
       .toReversed()

@@ -10,6 +10,9 @@ export interface UndoRecord {
   /** log_status 1, which tells a rollback that there is nothing to undo and blocks a late first phase. */
   isMarker: boolean;
   serializer: string;
+  compressor: string;
+  /** As stored. Undefined where a part is missing or it is too large. */
+  bytes: Buffer | undefined;
   /** By the database's clock, with no zone. */
   createdAt: string;
   statements: Statement[] | Problem;
@@ -56,14 +59,25 @@ async function readRecords(database: Database, table: Sql, xid: string, signal: 
   const mainRows = stored.filter(({ context }) => !context.has('branchId'));
   return mainRows.map((row) => {
     const serializer = row.context.get('serializer') ?? 'jackson';
+    const compressor = row.context.get('compressorType') ?? 'NONE';
+    let bytes: Buffer | undefined;
     let statements: UndoRecord['statements'];
     try {
-      statements = decodeRecord(joinParts(row), serializer, row.context.get('compressorType') ?? 'NONE');
+      bytes = joinParts(row);
+      statements = decodeRecord(bytes, serializer, compressor);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       statements = error;
     }
-    return { branchId: row.id, isMarker: row.status === '1', serializer, createdAt: row.created, statements };
+    return {
+      branchId: row.id,
+      isMarker: row.status === '1',
+      serializer,
+      compressor,
+      bytes,
+      createdAt: row.created,
+      statements,
+    };
   });
 }
 

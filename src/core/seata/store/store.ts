@@ -1,10 +1,10 @@
-import type { StoreSettings } from '../../config/evidence-sources.ts';
+import type { DatabaseLogin, StoreSettings } from '../../config/evidence-sources.ts';
 import { showDatabase } from '../../config/jdbc.ts';
 import type { Database, Rows } from '../../database/database.ts';
 import { joined, sql, type Sql } from '../../database/sql.ts';
 import { attempt, isProblem } from '../../problem.ts';
 
-export type OpenStore = (settings: StoreSettings) => Promise<Database>;
+export type OpenStore = (login: DatabaseLogin) => Promise<Database>;
 
 export interface Tables {
   global: Sql;
@@ -27,6 +27,15 @@ export class Store {
   constructor(settings: StoreSettings, open: OpenStore) {
     this.settings = settings;
     this.#open = open;
+  }
+
+  get url(): string {
+    const { address } = this.settings;
+    return address.dialect === 'unsupported' ? address.what : showDatabase(address);
+  }
+
+  openForRepair(): Promise<Database> {
+    return this.#open(this.settings.repairLogin!);
   }
 
   async read(build: (tables: Tables) => Sql, signal: AbortSignal): Promise<Fields[]> {
@@ -52,9 +61,7 @@ export class Store {
   }
 
   async probe(signal: AbortSignal): Promise<{ url: string; problem: string | undefined }> {
-    const { address } = this.settings;
     const answer = await attempt(this.hasAny(undefined, signal));
-    const url = address.dialect === 'unsupported' ? address.what : showDatabase(address);
-    return { url, problem: isProblem(answer) ? answer.message : undefined };
+    return { url: this.url, problem: isProblem(answer) ? answer.message : undefined };
   }
 }

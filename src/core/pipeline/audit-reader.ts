@@ -1,0 +1,82 @@
+// Reads the audit log back, a call at a time.
+import { open } from 'node:fs/promises';
+import { t } from '@vscode/l10n';
+import * as z from 'zod';
+import { codeOf, Problem } from '../problem.ts';
+import { parseExact } from '../text/json.ts';
+
+const CHUNK_BYTES = 2 ** 20;
+
+const text = z.string().optional();
+const entrySchema = z.object({
+  id: z.string(),
+  time: z.string(),
+  event: z.string(),
+  user: text,
+  host: text,
+  client: z.string(),
+  env: z.string(),
+  tool: z.string(),
+  input: z.unknown(),
+  forKey: z.boolean().optional(),
+  allowedBy: text,
+  backup: text,
+  outcome: text,
+  cause: text,
+  results: z.array(z.object({ xid: z.string(), outcome: z.string() })).optional(),
+});
+type Entry = z.output<typeof entrySchema>;
+
+/** The last line first, so that the newest calls cost the same in a log of any size. */
+async function* linesFromEnd(path: string): AsyncGenerator<string> {
+  const file = await open(path);
+  try {
+    let rest = Buffer.alloc(0);
+    for (let end = (await file.stat()).size; end > 0; end -= CHUNK_BYTES) {
+      const length = Math.min(end, CHUNK_BYTES);
+      const bytes = Buffer.concat([(await file.read(Buffer.alloc(length), 0, length, end - length)).buffer, rest]);
+      const firstEnd = end > length ? bytes.indexOf('\n') : 0;
+      rest = firstEnd < 0 ? bytes : bytes.subarray(0, firstEnd);
+      yield* bytes.toString('utf8', rest.length).split('\n').reverse();
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+function toEntry(line: string): Entry | undefined {
+  try {
+    return entrySchema.parse(parseExact(line));
+  } catch {
+    return undefined;
+  }
+}
+
+function toCall(entries: Entry[]) {
+  const { event, forKey, outcome, ...call } = entries.reduce((later, earlier) => ({ ...earlier, ...later }));
+  // An intent with no outcome may have been sent.
+  return { ...call, outcome: outcome ?? (event === 'intent' ? 'unknown' : forKey ? 'key-given' : 'approved') };
+}
+
+export type AuditedCall = ReturnType<typeof toCall>;
+
+/** The newest first. `damaged` counts the lines among them that a killed writer left unfinished. */
+export async function readAudit(path: string, limit: number) {
+  const calls = new Map<string, Entry[]>();
+  let [damaged, passed] = [0, 0];
+  try {
+    for await (const line of linesFromEnd(path)) {
+      const entry = toEntry(line);
+      if (!entry) damaged += Number(line.trim() !== '');
+      else if (calls.has(entry.id)) calls.get(entry.id)!.push(entry);
+      else if (calls.size < limit) calls.set(entry.id, [entry]);
+      // Calls overlap, so the first lines of the oldest one may lie a little further back.
+      else if (++passed > 200) break;
+    }
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') {
+      throw new Problem('config', t`Cannot read ${path} (${codeOf(error)}).`, t`Check the path and its permissions.`);
+    }
+  }
+  return { file: path, calls: [...calls.values()].map(toCall), more: passed > 0, damaged };
+}

@@ -1,0 +1,80 @@
+// Which repairs apply to a transaction, a branch or a lock, and finding a target from the palette.
+import { t } from '@vscode/l10n';
+import * as vscode from 'vscode';
+import { getAbnormalSessions } from '../../core/operations/get-abnormal-sessions.ts';
+import { getTCNameSpaces } from '../../core/operations/get-tc-name-spaces.ts';
+import { queryGlobalLock } from '../../core/operations/query-global-lock.ts';
+import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
+import { actions, MAX_TARGETS } from '../../core/repair/actions.ts';
+import { repairCommands, type RepairTarget } from '../repair-commands.ts';
+import { plain } from '../labels.ts';
+import { placeOf, type Place } from '../views/clusters.ts';
+import { lockNode } from '../views/locks.ts';
+import { joined, type Node, type Run } from '../views/node.ts';
+import { branchNode, transactionNode } from '../views/transactions.ts';
+
+const PAGE_SIZE = 100;
+
+/** The first few pages of a list. `isWhole` is false where there are more, or some could not be read. */
+async function firstPages<Page extends { total: number; incomplete: string[] }>(
+  load: (paging: { pageNum: number; pageSize: number }) => Promise<Page>,
+) {
+  const pages = [await load({ pageNum: 1, pageSize: PAGE_SIZE })];
+  const { total } = pages[0]!;
+  while (pages.length * PAGE_SIZE < Math.min(total, MAX_TARGETS))
+    pages.push(await load({ pageNum: pages.length + 1, pageSize: PAGE_SIZE }));
+  return { pages, isWhole: total <= MAX_TARGETS && pages.every(({ incomplete }) => incomplete.length === 0) };
+}
+
+async function candidatesIn(run: Run, place: Place, target: 'transaction' | 'branch' | 'lock') {
+  const { nameSpaceDetail } = place;
+  if (target === 'lock') {
+    const { pages, isWhole } = await firstPages((paramDto) => run(queryGlobalLock, { nameSpaceDetail, paramDto }));
+    return { isWhole, nodes: pages.flatMap(({ locks }) => locks.map((lock) => lockNode(run, place, lock))) };
+  }
+  const [{ pages, isWhole }, newest] = await Promise.all([
+    firstPages((abnormalSessionParam) => run(getAbnormalSessions, { nameSpaceDetail, abnormalSessionParam })),
+    run(queryGlobalSession, { nameSpaceDetail, paramDto: { pageSize: PAGE_SIZE, withBranch: true } }),
+  ]);
+  const transactions = new Map([...pages, newest].flatMap((page) => page.transactions).map((one) => [one.xid, one]));
+  const nodes = [...transactions.values()].flatMap((transaction) => {
+    if (target === 'transaction') return transactionNode(place, transaction);
+    return (transaction.branches ?? [])
+      .map((branch) => branchNode(place, transaction, branch))
+      .map((node) => ({
+        ...node,
+        description: joined(transaction.transactionName, node.description, transaction.xid),
+      }));
+  });
+  return { isWhole, nodes };
+}
+
+/** Gives none if the user backs out. */
+export async function pickTargets(run: Run, command: string, title: string): Promise<RepairTarget[]> {
+  const { target } = actions[repairCommands.get(command)!.name];
+  const { clusters } = await run(getTCNameSpaces, {});
+  const found = await Promise.all(clusters.map((cluster) => candidatesIn(run, placeOf(cluster), target)));
+  const items = found
+    .flatMap(({ nodes }): Node[] => nodes)
+    .filter(({ repair }) => repair?.commands.includes(command))
+    .map(({ label, description = '', repair }) => ({
+      label: plain(label),
+      description: plain(description),
+      target: repair!.target,
+    }));
+  const note = found.every(({ isWhole }) => isWhole) ? '' : ` ${t`Not all were listed.`}`;
+  if (items.length === 0) {
+    void vscode.window.showInformationMessage(t`${title}: nothing was found that this applies to.` + note);
+    return [];
+  }
+  const options = {
+    title,
+    placeHolder: t`Choose the target. You will see the effect before anything is sent.` + note,
+    matchOnDescription: true,
+  };
+  const chosen =
+    target === 'transaction' && items.length > 1
+      ? await vscode.window.showQuickPick(items, { ...options, canPickMany: true })
+      : await vscode.window.showQuickPick(items, options);
+  return [chosen ?? []].flat().map((item) => item.target);
+}
