@@ -11,8 +11,8 @@ const withoutUnused = {
   },
 };
 
-// Start-up reads and checks the whole of its bundle, so the two largest libraries are files of their own.
-const drivers = ['mysql2', 'pg'];
+// Start-up reads and checks the whole of its bundle, so the largest libraries are files of their own.
+const drivers = ['mysql2', 'pg', 'undici'];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {

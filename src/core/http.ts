@@ -3,6 +3,7 @@ import { Agent } from 'undici';
 import { codeOf, Problem } from './problem.ts';
 
 const MAX_REPLY_MB = 64;
+const READ_RETRIES = 2;
 
 // It follows no redirect and retries nothing. Both matter: a coordinator runs a repair on any request to its path.
 const agent = new Agent({ connections: 8, maxResponseSize: MAX_REPLY_MB * 2 ** 20 });
@@ -11,7 +12,7 @@ export interface HttpRequest {
   base: string;
   path: string;
   headers?: Record<string, string>;
-  /** GET unless given. */
+  /** Without one, the request is a GET that only reads, and may be repeated. */
   method?: 'POST' | 'PUT' | 'DELETE' | undefined;
   body?: string;
   timeout: number;
@@ -23,12 +24,18 @@ export interface HttpReply {
   text: string;
 }
 
+const isGarbled = (error: unknown) =>
+  codeOf(error).startsWith('HPE_') || (error instanceof Error && error.name === 'HTTPParserError');
+
+/** Seata 2.4's NamingServer now and then garbles a forwarded reply, and any server may drop an idle connection. */
+const isPassing = (error: unknown) => isGarbled(error) || ['UND_ERR_SOCKET', 'ECONNRESET'].includes(codeOf(error));
+
 function networkProblem(base: string, error: unknown): Problem {
   const code = codeOf(error);
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     return new Problem('limit', t`${base} sent a reply of over ${MAX_REPLY_MB} MB.`, t`Narrow the query.`);
   }
-  if (code.startsWith('HPE_') || (error instanceof Error && error.name === 'HTTPParserError')) {
+  if (isGarbled(error)) {
     return new Problem('bad-reply', t`${base} does not speak HTTP.`, t`Check the port in the address.`);
   }
   const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
@@ -52,7 +59,7 @@ export async function send({ base, path, method, headers, body, timeout, signal 
   }, timeout);
   signal?.addEventListener('abort', cancel);
 
-  async function exchange(): Promise<HttpReply> {
+  async function exchange(triesLeft: number): Promise<HttpReply> {
     const target = { origin: url.origin, path: url.pathname + url.search };
     try {
       const reply = await agent.request({
@@ -65,11 +72,12 @@ export async function send({ base, path, method, headers, body, timeout, signal 
       });
       return { status: reply.statusCode, text: await reply.body.text() };
     } catch (error) {
+      if (triesLeft > 0 && isPassing(error)) return exchange(triesLeft - 1);
       throw networkProblem(base, error);
     }
   }
   try {
-    return await Promise.race([stopped.promise, exchange()]);
+    return await Promise.race([stopped.promise, exchange(method ? 0 : READ_RETRIES)]);
   } finally {
     clearTimeout(deadline);
     signal?.removeEventListener('abort', cancel);

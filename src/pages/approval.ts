@@ -5,7 +5,8 @@ import { t } from '@vscode/l10n';
 import type { ApprovalRequest, Table } from '../core/pipeline/approval.ts';
 import { html, Markup } from './html.ts';
 
-const looksLikeProduction = /(?<![a-z])(prod(uction)?|prd|live|online)(?![a-z])|生产|线上/i;
+// As a string, which the build escapes: one wide character in the bundle would double its size in memory.
+const looksLikeProduction = new RegExp('(?<![a-z])(prod(uction)?|prd|live|online)(?![a-z])|生产|线上', 'i');
 
 interface Placement {
   mediaFolder: string;

@@ -220,7 +220,7 @@ describe('over MCP in this process, whose clock can be moved', () => {
       await moved(),
     ]).toEqual(
       [
-        /^No key/,
+        /No key/,
         /not known/,
         /not known/,
         /over 120 s old/,

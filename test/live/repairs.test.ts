@@ -77,6 +77,7 @@ test('once the dirty branch is deleted, a retry rolls the others back', async ()
   expect(await text('deleteBranchSession', { xid, branchId, force: true })).toMatch(/^done: The branch is removed\.\n/);
   expect(await text('changeGlobalStatus', { xid })).toMatch(/^done/);
   expect([run(balances), locks()]).toEqual(['148\t1000.00', '0']);
+  await expect.poll(() => text('diagnoseTransaction', { xid })).toMatch(/^Cause undo-skipped/);
 });
 
 test("an orphan's lock is freed and can be taken again, and a living transaction's is not", async () => {

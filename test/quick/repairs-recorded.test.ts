@@ -75,7 +75,7 @@ describe.for(['db-tc', 'file-tc', 'db-namingserver'])('%s', (recording) => {
       const method = request.method === 'GET' ? 'PUT' : request.method;
       expect(sent).toEqual(outcome === 'refused' ? [] : [[method, url.pathname, Object.fromEntries(url.searchParams)]]);
       const words = shown.map(({ warning, effects }) => `${warning} ${effects.join(' ')}`);
-      expect(words).toEqual(outcome === 'refused' ? [] : [expect.stringMatching(page)]);
+      expect(words.map((text) => page.test(text))).toEqual(outcome === 'refused' ? [] : [true]);
     },
   );
 });

@@ -13,6 +13,7 @@ import {
   type Row,
   type Store,
 } from '../stand-ins/seata.ts';
+import { httpServer } from '../stand-ins/listen.ts';
 import { txlens } from '../support/cli.ts';
 import { core, testOwner } from '../support/core.ts';
 import { repairableStore } from '../support/repairable.ts';
@@ -130,6 +131,20 @@ test('success that changed nothing is a failure, and no answer is unknown; neith
     [true, expect.stringMatching(/^unknown: No answer came/)],
   ]);
   expect([idle, silent].map(({ store }) => store.repairs!.length)).toEqual([1, 1]);
+});
+
+test('a read whose connection breaks is repeated, and a repair is not', async () => {
+  const { store, inputs } = repairableStore();
+  const { node } = await setUp(store);
+  let requests = 0;
+  const flaky = await httpServer(testOwner(), async (url, { method }) => {
+    const reply = await fetch(node.url + url.pathname + url.search, { method });
+    if (method !== 'GET' || ++requests % 5 === 0) throw new Error('This drops the connection.');
+    return [reply.status, await reply.text()];
+  });
+  const { text } = core({ lab: seataAt(flaky) }, async () => true);
+  expect(await text('changeGlobalStatus', inputs.changeGlobalStatus)).toMatch(/^done/);
+  expect([requests > 5, store.repairs!.length]).toEqual([true, 1]);
 });
 
 test('with a store for each node, the repair goes to the node that has the transaction, or nowhere', async () => {

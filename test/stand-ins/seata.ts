@@ -80,7 +80,7 @@ function coordinatorAnswer(store: Store, url: URL, method?: string): Answer | Pr
   if (url.pathname === '/health') return [200, '"ok"'];
   const [, table] = /^\/api\/v1\/console\/(globalSession|globalLock)\/query$/.exec(url.pathname) ?? [];
   if (table) return query(store, table, url.searchParams);
-  if (!url.pathname.startsWith('/api/v1/console/')) return [404];
+  if (!/^\/api\/v1\/console\/\w+\/(?!query)/.test(url.pathname)) return [404];
   // As on the real server, any method repairs.
   (store.repairs ??= []).push(`${method} ${url.pathname}${url.search}`);
   return store.onRepair?.(url) ?? [200, { ...success, data: null }];

@@ -19,7 +19,7 @@ export function addressOf(url: URL, defaultPort: number): Address {
 }
 
 /** Chinese input methods type a full-width comma. */
-const splitList = (list: string) => list.split(/\s*[,，]\s*/).filter(Boolean);
+const splitList = (list: string) => list.split(/\s*[,\uFF0C]\s*/).filter(Boolean);
 
 const allOrNothing = <T>(items: (T | undefined)[]) =>
   items.length > 0 && items.every((item) => item !== undefined) ? items : undefined;
@@ -28,7 +28,7 @@ export const text: ValueKind<string> = { read: (value) => value, expected: () =>
 
 /** A comma inside braces belongs to a file pattern such as {all,error}.log. */
 export const list: ValueKind<string[]> = {
-  read: (value) => allOrNothing(value.split(/\s*[,，](?![^{]*\})\s*/).filter(Boolean)),
+  read: (value) => allOrNothing(value.split(/\s*[,\uFF0C](?![^{]*\})\s*/).filter(Boolean)),
   expected: () => t`one or more values, with commas between them`,
 };
 

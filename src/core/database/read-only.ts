@@ -129,7 +129,7 @@ export function checkReadOnly(query: string, dialect: Dialect, isPrivate: (colum
   }
   const statement = query
     .trim()
-    .replace(/[;；]$/, '')
+    .replace(/[;\uFF1B]$/, '')
     .trimEnd();
   if (dialect === 'mysql' && mysqlForms.test(statement.replace(/[ \t\r\n]+/g, ' '))) return statement;
   const tokens = tokenize(statement, dialect);

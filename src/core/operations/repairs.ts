@@ -20,7 +20,7 @@ export const targetArguments = {
   force: z.boolean().optional(),
 };
 const anyRepair = z.object({ ...targetArguments, modifyKey: optionalText, nameSpaceDetail, env: optionalText });
-export type RepairInput = z.output<typeof anyRepair>;
+type RepairInput = z.output<typeof anyRepair>;
 
 function inputOf(name: ActionName) {
   const { target, kind } = actions[name];

@@ -118,12 +118,13 @@ export async function sendAll(
     const { xid } = target.found;
     const isDown =
       sent.length >= MAX_UNHEARD && sent.slice(-MAX_UNHEARD).every(({ delivery }) => delivery.answer === 'unheard');
-    if (context.signal.aborted || isDown) {
+    const now = context.signal.aborted || isDown ? undefined : await lookUp(scope, xid, WHOLE_EXTENT.rows);
+    if (!now || context.signal.aborted) {
       skipped.push(notSent(xid, isDown ? t`The server had stopped answering.` : t`The call was cancelled.`));
-    } else if (standingOf(await lookUp(scope, xid, WHOLE_EXTENT.rows)) !== standingOf(target.found)) {
+    } else if (now.lookup === 'failed') {
+      skipped.push(notSent(xid, t`The transaction's state could not be read.`));
+    } else if (standingOf(now) !== standingOf(target.found)) {
       skipped.push(notSent(xid, t`The transaction has changed since it was shown for approval.`));
-    } else if (context.signal.aborted) {
-      skipped.push(notSent(xid, t`The call was cancelled.`));
     } else {
       sent.push({ target, delivery: await deliver(request, target, scope.context.signal) });
       if (targets.length > 1) onProgress(t`Sent ${at + 1} of ${targets.length}.`);

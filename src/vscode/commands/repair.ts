@@ -20,10 +20,10 @@ function headline(outcome: Outcome<Report>): string {
   return others.length > 0 ? tally(outcome.value.results) : `${only!.summary} ${only!.reason ?? ''}`;
 }
 
-async function tell(outcome: Outcome<Report>): Promise<void> {
+async function tell(title: string, outcome: Outcome<Report>): Promise<void> {
   const show = outcome.isFailure ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const buttons = outcome.ok || outcome.problem.detail ? [t`Show Details`] : [];
-  if (!(await show(plain([headline(outcome), ...outcome.warnings].join(' ')), ...buttons))) return;
+  if (!(await show(plain([`${title}:`, headline(outcome), ...outcome.warnings].join(' ')), ...buttons))) return;
   const lines = outcome.text('person').split('\n');
   const content = lines.filter((line) => line !== DATA_START && line !== DATA_END).join('\n');
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
@@ -69,8 +69,7 @@ export async function repair(
       };
       return execute(host, repairs[name], { ...inputFor(targets), ...(force && { force }) }, call);
     });
-    sidebar.refresh();
-    void tell(outcome);
+    void tell(title, outcome);
   } catch (error) {
     const { message, next } = toProblem(error);
     void vscode.window.showWarningMessage(plain(`${message} ${next}`));

@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Part } from '../../core/config/environment.ts';
+import { readAuditLog } from '../../core/operations/read-audit-log.ts';
 import { auditPath } from '../../core/pipeline/audit.ts';
 import { Client } from '../../core/pipeline/client.ts';
 import { execute, type Host } from '../../core/pipeline/execute.ts';
@@ -56,10 +57,15 @@ export function createSidebar(host: Host): Sidebar {
     for (const { view } of servers) view.description = configuration.active;
     for (const tree of trees) tree.refresh({ outdated: true });
   });
-  // Agents and other processes write the log too, and each line may mean that a transaction has changed.
+  // Agents and other processes write the log too. A call with a backup is a repair that was sent.
   const logFile = auditPath();
-  const onEntry = () => [audit, transactions, locks].forEach((tree) => tree.refresh());
-  watchFile(logFile, { interval: 1000, persistent: false }, onEntry);
+  function onEntry(): void {
+    audit.refresh();
+    void execute(host, readAuditLog, { limit: 1 }, { client }).then((outcome) => {
+      if (outcome.ok && outcome.value.calls[0]?.backup) for (const tree of [transactions, locks]) tree.refresh();
+    });
+  }
+  watchFile(logFile, { interval: 500, persistent: false }, onEntry);
   const owned = vscode.Disposable.from(following, new vscode.Disposable(() => unwatchFile(logFile, onEntry)), ...trees);
   return { refresh, run, dispose: () => void owned.dispose() };
 }

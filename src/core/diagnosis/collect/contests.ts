@@ -11,7 +11,7 @@ const PAGE_SIZE = 100;
 /** Seata joins a composite key with _, in an order of its own. */
 const partsOf = (pk = '') =>
   pk
-    .split(/[_,，]\s*/)
+    .split(/[_,\uFF0C]\s*/)
     .sort()
     .join();
 
@@ -46,7 +46,7 @@ export async function findHolders(
   let { locks, gaps } = await oldestLocks(scope, { tableName, pk });
   let isWhole = gaps.length === 0;
   // A key from a log is already in Seata's order.
-  if (locks.length === 0 && !waiter && pk && /[_,，]/.test(pk)) {
+  if (locks.length === 0 && !waiter && pk && /[_,\uFF0C]/.test(pk)) {
     const ofTable = await oldestLocks(scope, { tableName });
     locks = ofTable.locks.filter((lock) => partsOf(lock.pk) === partsOf(pk));
     gaps = ofTable.gaps;

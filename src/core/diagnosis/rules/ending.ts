@@ -11,12 +11,13 @@ const backlogRemedy = () => ({
   effect: t`None: only finished rows are removed.`,
 });
 
+const decide = () => ({
+  action: t`Decide whether the branch's change should stand, and undo it by hand if not.`,
+  effect: t`Seata will never roll it back.`,
+});
+
 function orphan(one: Case): Finding {
   const open = one.undo.filter(({ verdict }) => verdict !== 'marker' && verdict !== 'settled');
-  const check = {
-    action: t`Decide whether the branch's change should stand, and undo it by hand if not.`,
-    effect: t`Seata will never roll it back.`,
-  };
   const free = {
     action: t`Free each lock with deleteGlobalLock. Before Seata 2.4, that is deleting the xid's rows from lock_table.`,
     effect: t`The rows keep their values and can be locked again.`,
@@ -32,7 +33,7 @@ function orphan(one: Case): Finding {
         ...open.map(({ branchId, database }) => t`Branch ${branchId} still has an undo record in ${database}.`),
       ],
       rows: open.flatMap(({ rows }) => rows).slice(0, 3),
-      remedies: [check, free],
+      remedies: [decide(), free],
       avoid: [t`Do not delete the undo record before the rows are settled: it is the only copy of their old values.`],
     },
   );
@@ -84,17 +85,25 @@ function gone(one: Case): Finding[] {
     ];
   }
   if (open.length > 0) {
-    const summary = t`The coordinator no longer has it, and a branch was never undone. It committed, or someone removed it.`;
-    const check = {
-      action: t`Decide whether the branch's change should stand, and undo it by hand if not.`,
-      effect: t`Seata will never roll it back.`,
+    const details = {
+      evidence: [quoted(ended), ...left],
+      rows: open.flatMap(({ rows }) => rows).slice(0, 3),
+      remedies: [decide()],
     };
     return [
-      finding('unknown', one.xid, summary, {
-        evidence: left,
-        rows: open.flatMap(({ rows }) => rows).slice(0, 3),
-        remedies: [check],
-      }),
+      ended
+        ? finding(
+            'undo-skipped',
+            one.xid,
+            t`The rollback ended without undoing a branch, which someone had stopped or removed.`,
+            details,
+          )
+        : finding(
+            'unknown',
+            one.xid,
+            t`The coordinator no longer has it, and a branch was never undone. It committed, or someone removed it.`,
+            details,
+          ),
     ];
   }
   const late = timedOut(one);

@@ -3,6 +3,7 @@ import type { RowComparison } from '../evidence.ts';
 /** The most serious first. */
 export const causes = [
   'undo-missing',
+  'undo-skipped',
   'dirty-write',
   'rollback-order',
   'undo-unreadable',
