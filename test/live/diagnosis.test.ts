@@ -1,11 +1,13 @@
 // Every scenario on a real coordinator: alone, then all at once.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { freePort } from '../lab/processes.ts';
 import { databaseKeys } from '../lab/seata/coordinator.ts';
+import { httpServer } from '../stand-ins/listen.ts';
 import type { Row } from '../stand-ins/seata.ts';
-import { core, scratchFolder } from '../support/core.ts';
+import { core, scratchFolder, testOwner } from '../support/core.ts';
 import { causesIn, rightCauses, without } from '../support/scenarios.ts';
 import { ownSeataLab } from '../support/seata-lab.ts';
 
@@ -27,6 +29,29 @@ describe('alone', () => {
     const [xid] = await play('rm-gone', 'shop-legacy');
     const { text } = core({ lab: { ...keys, registry: inject('lab').environment.registry } });
     expect(await text('diagnoseTransaction', { xid })).toContain('shop-legacy is registered in Dubbo');
+  });
+
+  test('a rollback that ends between the read of the undo log and the lookup is not taken for a skipped one', async () => {
+    reset();
+    const xid = await lab.shop.do('begin createOrder 60000', 'at stock UPDATE stock SET quantity = 1 WHERE id = 1');
+    let ended = Promise.resolve();
+    const slowCoordinator = await httpServer(testOwner(), async (url, { method, headers }, body) => {
+      await ended;
+      const reply = await fetch(keys['seata.url'] + url.pathname + url.search, {
+        method,
+        headers: { 'content-type': 'application/json', authorization: headers.authorization ?? '' },
+        ...(body && { body }),
+      });
+      return [reply.status, await reply.text()];
+    });
+    const from = core({ lab: { ...keys, 'seata.url': slowCoordinator.url } });
+    // This opens the connections, so that the next read of the undo log is done at once.
+    expect(await from.text('diagnoseTransaction', { xid })).toContain('It is running');
+    ended = sleep(500).then(async () => {
+      await lab.shop.do('rollback');
+      run('DELETE FROM seata.global_table');
+    });
+    expect(await causeOf({ xid }, from)).toBe('healthy');
   });
 });
 

@@ -30,7 +30,8 @@ export function ownSeataLab() {
     const shop = dies ? await startShop(lab.folder, owner, { ...lab, rpc: lab.coordinator.rpc, name }) : lab.shop;
     const xids = await shop.playAll(scenario);
     if (dies) await vi.waitUntil(() => statusOf(xids[0]) !== '1', 30_000);
-    if (scenario === 'commit') await vi.waitUntil(() => statusOf(xids[0]) === '', 30_000);
+    // The coordinator ends these on a round of its own, after the application has finished.
+    if (['commit', 'late-branch'].includes(scenario)) await vi.waitUntil(() => statusOf(xids[0]) === '', 30_000);
     return xids;
   }
   return { lab, keys, run, statusOf, reset, play };

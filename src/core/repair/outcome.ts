@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import type { Standing } from '../diagnosis/collect/coordinator.ts';
 import type { Case } from '../diagnosis/evidence.ts';
+import { openRecords } from '../diagnosis/rules/standing.ts';
 import { statusesOf } from '../seata/attention.ts';
 import { directionOf } from '../seata/statuses.ts';
 import { actions, BRANCH_PAUSED } from './actions.ts';
@@ -93,7 +94,5 @@ export function wasLeftUndone(request: Request, { found: before }: Target, after
     actions[request.name].target === 'transaction' && directionOf(before.transaction?.status) === 'rollback';
   if (!isRollback || !['retry', 'resume'].includes(actions[request.name].kind)) return false;
   const asked = new Set(before.transaction!.branches.map(({ branchId }) => branchId));
-  return after.undo.some(
-    ({ branchId, verdict }) => asked.has(branchId) && verdict !== 'marker' && verdict !== 'settled',
-  );
+  return openRecords(after).some(({ branchId }) => asked.has(branchId));
 }

@@ -5,7 +5,14 @@ import pLimit from 'p-limit';
 import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Case, Gap } from '../evidence.ts';
-import { isBetweenSteps, RUNNING } from '../rules/standing.ts';
+import {
+  branchesOf,
+  branchesWithoutRecord,
+  isBetweenSteps,
+  isRollingBack,
+  openRecords,
+  RUNNING,
+} from '../rules/standing.ts';
 import type { Extent } from '../undo/to-evidence.ts';
 import { lookUp } from './coordinator.ts';
 import { fromDatabases, readDatabases } from './databases.ts';
@@ -79,10 +86,17 @@ async function look(scope: Scope, xids: string[], { pasted, extent = USUAL_EXTEN
   });
 }
 
-/** What was read at one moment may be two moments: a lock and then its transaction's end, a row and then its branch. */
-const mayBeTorn = ({ lookup, lockCount, transaction, undo }: Case) =>
-  (lookup === 'absent' && lockCount > 0) ||
-  (transaction?.status === RUNNING && undo.some(({ verdict }) => verdict === 'dirty'));
+/** Sources that disagree may only have been read on either side of a step of the transaction. */
+function mayBeTorn(one: Case): boolean {
+  if (one.lookup === 'failed') return false;
+  const listed = new Set(branchesOf(one).map(({ branchId }) => branchId));
+  return (
+    (one.lookup === 'absent' && one.lockCount > 0) ||
+    (one.transaction?.status === RUNNING && one.undo.some(({ verdict }) => verdict === 'dirty')) ||
+    openRecords(one).some(({ branchId }) => !listed.has(branchId)) ||
+    (isRollingBack(one) && branchesWithoutRecord(one).length > 0)
+  );
+}
 
 const shapeOf = ({ transaction }: Case) =>
   JSON.stringify([transaction?.status, transaction?.branches.map(({ branchId }) => branchId)]);

@@ -4,7 +4,7 @@ import { endingStatuses, hasOverstayed } from '../../seata/attention.ts';
 import type { Case } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
 import { retry } from './remedies.ts';
-import { branchesOf, hasGivenUp, isBetweenSteps, quoted, RUNNING, signsOf } from './standing.ts';
+import { branchesOf, hasGivenUp, isBetweenSteps, openRecords, quoted, RUNNING, signsOf } from './standing.ts';
 
 const backlogRemedy = () => ({
   action: t`Check that a coordinator runs its clean-up: read its log and distributed_lock, and raise store.db.queryLimit if it cannot keep up.`,
@@ -17,7 +17,7 @@ const decide = () => ({
 });
 
 function orphan(one: Case): Finding {
-  const open = one.undo.filter(({ verdict }) => verdict !== 'marker' && verdict !== 'settled');
+  const open = openRecords(one);
   const free = {
     action: t`Free each lock with deleteGlobalLock. Before Seata 2.4, that is deleting the xid's rows from lock_table.`,
     effect: t`The rows keep their values and can be locked again.`,
@@ -72,7 +72,7 @@ function timedOut(one: Case): Finding[] {
 function gone(one: Case): Finding[] {
   if (one.lockCount > 0) return [orphan(one)];
   const ended = signsOf(one, 'committed', 'rolled-back').at(-1);
-  const open = one.undo.filter(({ verdict }) => verdict !== 'marker' && verdict !== 'settled');
+  const open = openRecords(one);
   const left = open.map(({ branchId, database }) => t`Branch ${branchId} still has an undo record in ${database}.`);
   if (open.length > 0 && ended?.kind === 'committed') {
     return [

@@ -3,7 +3,7 @@
 import { t } from '@vscode/l10n';
 import type { Case } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
-import { branchesOf, isRollingBack, isStuck, quoted, signsOf } from './standing.ts';
+import { branchesWithoutRecord, isRollingBack, isStuck, quoted, signsOf } from './standing.ts';
 
 const settle = () => [
   {
@@ -23,13 +23,8 @@ function rowsOfBranch(one: Case, branchId: string): string {
   return rows && ` ${t`Its rows: ${rows}`}`;
 }
 
-/** A branch that is still to be undone, in a database that was read and has no record of it. */
 function lostBeforeRollback(one: Case): Finding[] {
-  const read = one.databases.filter(({ missingTable }) => !missingTable).flatMap(({ branchIds }) => branchIds);
-  const lost = branchesOf(one, 'AT').filter(
-    ({ branchId }) =>
-      read.some((branch) => branch.branchId === branchId) && !one.undo.some((found) => found.branchId === branchId),
-  );
+  const lost = branchesWithoutRecord(one);
   if (lost.length === 0 || !isRollingBack(one) || !isStuck(one)) return [];
   const summary = t`A branch has no undo record, so its rollback will restore nothing. The record was deleted, or the branch never committed.`;
   const evidence = lost.map(({ branchId }) => t`Branch ${branchId} has no undo record.` + rowsOfBranch(one, branchId));

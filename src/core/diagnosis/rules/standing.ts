@@ -18,6 +18,17 @@ export const hasGivenUp = ({ transaction }: Case) => statusesOf.failed.includes(
 export const branchesOf = ({ transaction }: Case, type?: string) =>
   transaction?.branches.filter(({ branchType }) => !type || branchType === type) ?? [];
 
+/** Undo records whose change is still in the rows. */
+export const openRecords = ({ undo }: Case) =>
+  undo.filter(({ verdict }) => verdict !== 'marker' && verdict !== 'settled');
+
+/** AT branches whose database was read, and has no undo record of them. */
+export function branchesWithoutRecord(one: Case) {
+  const read = one.databases.filter(({ missingTable }) => !missingTable).flatMap(({ branchIds }) => branchIds);
+  const [asked, recorded] = [read, one.undo].map((list) => new Set(list.map(({ branchId }) => branchId)));
+  return branchesOf(one, 'AT').filter(({ branchId }) => asked!.has(branchId) && !recorded!.has(branchId));
+}
+
 /** Phase two is under way, and one look cannot tell a busy moment from a halt. */
 export function isBetweenSteps(one: Case): boolean {
   const { transaction, standsStill, signs } = one;
