@@ -51,13 +51,14 @@ test('a failed transaction is retried from its menu, once its row is put back', 
   await screenshot(editor.page, 'repair-menu');
   await choose('Retry Failed Transaction…');
   await notice(/The retry would fail again/).waitFor();
+  await editor.evaluate((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
 
   run('UPDATE stock.stock SET quantity = 98 WHERE id = 1');
   await menuOf('Transactions', /^createOrder · RollbackFailed/);
   await choose('Retry Failed Transaction…');
   const approve = await armed(editor.webview);
   await screenshot(editor.page, 'repair-page');
-  await editor.evaluate((vscode) => vscode.commands.executeCommand('notifications.hideToasts'));
+  expect(await notice(/Retry the failed transaction/).count()).toBe(0);
   await approve.click();
   await notice(/The rollback finished/).waitFor();
   await row('Transactions', /^createOrder · RollbackFailed/).waitFor({ state: 'detached' });

@@ -39,6 +39,28 @@ function inputFor([first, ...others]: RepairTarget[]) {
   };
 }
 
+/** Until the click, progress stays in the status bar: a toast would cover what the page says will happen. */
+function runWithProgress(host: Host, name: keyof typeof repairs, input: object, title: string) {
+  const cancel = new AbortController();
+  let toast: vscode.Progress<{ message: string }> | undefined;
+  const approver: Host['approver'] = async (...asking) => {
+    if (!(await host.approver(...asking))) return false;
+    const place = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(place, (progress, token) => {
+      toast = progress;
+      token.onCancellationRequested(() => cancel.abort());
+      return outcome;
+    });
+    return true;
+  };
+  const outcome = execute({ ...host, approver }, repairs[name], input, {
+    client: new Client('TxLens sidebar'),
+    signal: cancel.signal,
+    onProgress: (message) => toast?.report({ message }),
+  });
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () => outcome);
+}
+
 /** Takes the clicked row or the selection, or offers a picker. It only leads to the approval page. */
 export async function repair(
   host: Host,
@@ -58,17 +80,7 @@ export async function repair(
   try {
     const targets = rows.length > 0 ? rows : await pickTargets(sidebar.run, command, title);
     if (targets.length === 0) return;
-    const place = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-    const outcome = await vscode.window.withProgress(place, (progress, token) => {
-      const cancel = new AbortController();
-      token.onCancellationRequested(() => cancel.abort());
-      const call = {
-        client: new Client('TxLens sidebar'),
-        signal: cancel.signal,
-        onProgress: (message: string) => progress.report({ message }),
-      };
-      return execute(host, repairs[name], { ...inputFor(targets), ...(force && { force }) }, call);
-    });
+    const outcome = await runWithProgress(host, name, { ...inputFor(targets), ...(force && { force }) }, title);
     void tell(title, outcome);
   } catch (error) {
     const { message, next } = toProblem(error);
