@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import type { Standing } from '../diagnosis/collect/coordinator.ts';
 import type { Case } from '../diagnosis/evidence.ts';
-import { openRecords } from '../diagnosis/rules/standing.ts';
+import { branchIdsIn, openRecords } from '../diagnosis/rules/standing.ts';
 import { statusesOf } from '../seata/attention.ts';
 import { directionOf } from '../seata/statuses.ts';
 import { actions, BRANCH_PAUSED } from './actions.ts';
@@ -93,6 +93,6 @@ export function wasLeftUndone(request: Request, { found: before }: Target, after
   const isRollback =
     actions[request.name].target === 'transaction' && directionOf(before.transaction?.status) === 'rollback';
   if (!isRollback || !['retry', 'resume'].includes(actions[request.name].kind)) return false;
-  const asked = new Set(before.transaction!.branches.map(({ branchId }) => branchId));
+  const asked = branchIdsIn(before.transaction!.branches);
   return openRecords(after).some(({ branchId }) => asked.has(branchId));
 }

@@ -6,6 +6,7 @@ import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Case, Gap } from '../evidence.ts';
 import {
+  branchIdsIn,
   branchesOf,
   branchesWithoutRecord,
   isBetweenSteps,
@@ -89,7 +90,7 @@ async function look(scope: Scope, xids: string[], { pasted, extent = USUAL_EXTEN
 /** Sources that disagree may only have been read on either side of a step of the transaction. */
 function mayBeTorn(one: Case): boolean {
   if (one.lookup === 'failed') return false;
-  const listed = new Set(branchesOf(one).map(({ branchId }) => branchId));
+  const listed = branchIdsIn(branchesOf(one));
   return (
     (one.lookup === 'absent' && one.lockCount > 0) ||
     (one.transaction?.status === RUNNING && one.undo.some(({ verdict }) => verdict === 'dirty')) ||

@@ -3,7 +3,7 @@
 import { t } from '@vscode/l10n';
 import type { Case } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
-import { branchesWithoutRecord, isRollingBack, isStuck, quoted, signsOf } from './standing.ts';
+import { branchIdsIn, branchesWithoutRecord, isRollingBack, isStuck, quoted, signsOf } from './standing.ts';
 
 const settle = () => [
   {
@@ -36,7 +36,7 @@ export function markerFindings(one: Case): Finding[] {
     ...one.undo.filter(({ verdict }) => verdict === 'marker').map(({ branchId }) => branchId),
     ...signsOf(one, 'marker').map(({ branchId }) => branchId!),
   ]);
-  const neverCommitted = new Set(signsOf(one, 'first-phase-failed').map(({ branchId }) => branchId));
+  const neverCommitted = branchIdsIn(signsOf(one, 'first-phase-failed'));
   const unexplained = [...markers.difference(neverCommitted)];
   if (unexplained.length === 0) return lostBeforeRollback(one);
 

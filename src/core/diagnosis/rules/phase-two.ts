@@ -4,7 +4,16 @@ import { statusesOf } from '../../seata/attention.ts';
 import type { Case, Sign } from '../evidence.ts';
 import { finding, type Finding, type Remedy } from './finding.ts';
 import { keepTheDecision, retry } from './remedies.ts';
-import { branchesOf, hasGivenUp, isCommitting, isStuck, latestFailures, providerFacts, quoted } from './standing.ts';
+import {
+  branchIdsIn,
+  branchesOf,
+  hasGivenUp,
+  isCommitting,
+  isStuck,
+  latestFailures,
+  providerFacts,
+  quoted,
+} from './standing.ts';
 
 const ASYNC_COMMITTING = 8;
 const DELETING = 18;
@@ -47,7 +56,7 @@ function otherModes(one: Case): Remedy[] {
 
 function failing(one: Case, failures: Sign[]): Finding {
   const said = failures.findLast(({ kind }) => kind !== 'failed') ?? failures.at(-1)!;
-  const ids = new Set(failures.map(({ branchId }) => branchId));
+  const ids = branchIdsIn(failures);
   const named = branchesOf(one).filter(
     ({ branchId, resourceId }) => ids.has(branchId) || resourceId === said.resourceId,
   );

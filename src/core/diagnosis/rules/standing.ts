@@ -17,6 +17,7 @@ export const isCommitting = ({ transaction }: Case) => directionOf(transaction?.
 export const hasGivenUp = ({ transaction }: Case) => statusesOf.failed.includes(transaction?.status ?? -1);
 export const branchesOf = ({ transaction }: Case, type?: string) =>
   transaction?.branches.filter(({ branchType }) => !type || branchType === type) ?? [];
+export const branchIdsIn = (items: Pick<Sign, 'branchId'>[]) => new Set(items.map(({ branchId }) => branchId));
 
 /** Undo records whose change is still in the rows. */
 export const openRecords = ({ undo }: Case) =>
@@ -25,8 +26,8 @@ export const openRecords = ({ undo }: Case) =>
 /** AT branches whose database was read, and has no undo record of them. */
 export function branchesWithoutRecord(one: Case) {
   const read = one.databases.filter(({ missingTable }) => !missingTable).flatMap(({ branchIds }) => branchIds);
-  const [asked, recorded] = [read, one.undo].map((list) => new Set(list.map(({ branchId }) => branchId)));
-  return branchesOf(one, 'AT').filter(({ branchId }) => asked!.has(branchId) && !recorded!.has(branchId));
+  const unrecorded = branchIdsIn(read).difference(branchIdsIn(one.undo));
+  return branchesOf(one, 'AT').filter(({ branchId }) => unrecorded.has(branchId));
 }
 
 /** Phase two is under way, and one look cannot tell a busy moment from a halt. */
@@ -42,7 +43,7 @@ export const isStuck = (one: Case) =>
 
 /** Failures of the branches that are still there, from the latest attempt that the logs have. */
 export function latestFailures(one: Case): Sign[] {
-  const open = new Set(branchesOf(one).map(({ branchId }) => branchId));
+  const open = branchIdsIn(branchesOf(one));
   const failures = one.signs.filter(
     ({ kind, branchId }) => failureSigns.has(kind) && (!branchId || open.has(branchId) || !one.transaction),
   );

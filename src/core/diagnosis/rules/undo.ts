@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import type { BranchUndo, Case, Difference } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
 import { letThrough, notJustTheLock, retry, settleAndDrop } from './remedies.ts';
-import { branchesOf, isRollingBack, isStuck, latestFailures, quoted, RUNNING } from './standing.ts';
+import { branchIdsIn, branchesOf, isRollingBack, isStuck, latestFailures, quoted, RUNNING } from './standing.ts';
 
 const ROWS_SHOWN = 3;
 
@@ -181,7 +181,7 @@ function reportedDirty(one: Case): Finding | undefined {
 export function undoFindings(one: Case): Finding[] {
   // With the coordinator unread, only the log shows that a rollback was tried.
   const isBlocked = one.lookup === 'failed' ? latestFailures(one).length > 0 : isRollingBack(one) && isStuck(one);
-  const open = new Set(branchesOf(one).map(({ branchId }) => branchId));
+  const open = branchIdsIn(branchesOf(one));
   const records = one.undo.filter(({ branchId }) => !one.transaction || open.has(branchId));
   const { changed = [], unchanged = [] } = Object.groupBy(
     records.filter(({ verdict }) => verdict === 'dirty'),
