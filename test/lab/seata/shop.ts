@@ -19,7 +19,7 @@ export function createShopDatabases(port: number): void {
   sql(port, readFileSync(join(import.meta.dirname, 'sql/shop.sql'), 'utf8'));
 }
 
-export const shopDatabases = ['orders', 'stock', 'account', 'shipping', 'points'];
+export const shopDatabases = ['orders', 'stock', 'account', 'shipping', 'returns', 'points'];
 
 interface Options {
   rpc: string;

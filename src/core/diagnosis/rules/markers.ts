@@ -26,7 +26,7 @@ function rowsOfBranch(one: Case, branchId: string): string {
 function lostBeforeRollback(one: Case): Finding[] {
   const lost = branchesWithoutRecord(one);
   if (lost.length === 0 || !isRollingBack(one) || !isStuck(one)) return [];
-  const summary = t`A branch has no undo record, so its rollback will restore nothing. The record was deleted, or the branch never committed.`;
+  const summary = t`A branch has no undo record, so its rollback will restore nothing. The record was deleted, the branch never committed, or its application undid it and died before answering.`;
   const evidence = lost.map(({ branchId }) => t`Branch ${branchId} has no undo record.` + rowsOfBranch(one, branchId));
   return [finding('undo-missing', one.xid, summary, { certain: false, evidence, remedies: settle() })];
 }
