@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
+import { readDubbo, type DubboSettings } from './dubbo-settings.ts';
 import {
   logKey,
   readDatabases,
@@ -12,7 +13,6 @@ import {
 } from './evidence-sources.ts';
 import { keysSet, layerWith, read, readAll, type Layers } from './layers.ts';
 import { isKnownKey, keysLike } from './schema.ts';
-import type { RegistryAddress } from './values.ts';
 
 export interface SeataSettings {
   urls: string[];
@@ -21,17 +21,27 @@ export interface SeataSettings {
   stores: StoreSettings[];
 }
 
+/** What the user has said about which Dubbo methods only read. */
+export interface MethodRules {
+  /** A reading method's name must match them all. */
+  patterns: RegExp[];
+  /** One list from each source that has one. A method must be in them all. */
+  reads: string[][];
+  writes: string[];
+}
+
 export interface Environment {
   name: string;
   timeout: number;
   /** Unset means that a person is asked. */
   readonly: boolean | undefined;
   masking: boolean;
+  /** The user's own names of fields to mask. */
+  maskedFields: string[];
   timezone: string | undefined;
-  /** The user's patterns for the names of reading methods. A name must match them all. */
-  readingVerbs: RegExp[];
+  methods: MethodRules;
   seata: SeataSettings | undefined;
-  registry: RegistryAddress | undefined;
+  dubbo: DubboSettings | undefined;
   databases: BusinessDatabase[];
   logs: LogSource[];
 }
@@ -57,13 +67,6 @@ function rejectUnknownKeys(layers: Layers): void {
   }
 }
 
-function readRegistry(layers: Layers): RegistryAddress | undefined {
-  const layer = layerWith(layers, ['registry', 'admin_url'], ['type', 'admin_api_prefix']);
-  if (layer.length === 0) return undefined;
-  const address = read(layer, 'type') === 'dubbo-admin' ? undefined : read(layer, 'registry');
-  return address ?? { kind: 'unsupported', what: 'dubbo-admin' };
-}
-
 function readSeata(layers: Layers): SeataSettings | undefined {
   const layer = layerWith(layers, ['seata.url'], ['seata.username', 'seata.password']);
   const urls = read(layer, 'seata.url') ?? [];
@@ -73,13 +76,13 @@ function readSeata(layers: Layers): SeataSettings | undefined {
 }
 
 /** Merges key by key. For a guard, the stricter value wins whatever the priority. */
-export function buildEnvironment(name: string, layers: Layers, readingVerbs: RegExp[]): Environment {
+export function buildEnvironment(name: string, layers: Layers, patterns: RegExp[]): Environment {
   rejectUnknownKeys(layers);
   const seata = readSeata(layers);
-  const registry = readRegistry(layers);
+  const dubbo = readDubbo(layers);
   const databases = readDatabases(layers);
   const logs = readLogSources(layers);
-  if (!seata && !registry && databases.length === 0 && logs.length === 0) {
+  if (!seata && !dubbo && databases.length === 0 && logs.length === 0) {
     throw new Problem('config', t`The environment ${name} has no address.`, t`Give it seata.url, registry or both.`);
   }
   const readonly = readAll(layers, 'readonly');
@@ -89,10 +92,11 @@ export function buildEnvironment(name: string, layers: Layers, readingVerbs: Reg
     timeout: read(layers, 'timeout') ?? 5000,
     readonly: readonly.length > 0 ? readonly.includes(true) : undefined,
     masking: masking.length === 0 || masking.includes(true),
+    maskedFields: readAll(layers, 'mask_fields').flat(),
     timezone: read(layers, 'timezone'),
-    readingVerbs,
+    methods: { patterns, reads: readAll(layers, 'read_methods'), writes: readAll(layers, 'write_methods').flat() },
     seata,
-    registry,
+    dubbo,
     databases,
     logs,
   };

@@ -1,15 +1,17 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { databaseAddress } from './jdbc.ts';
+import { addressMap, metadataAddress, registryAddress } from './registry-address.ts';
 import type { Setting } from './source.ts';
 import {
   flag,
+  httpAddress,
   httpAddresses,
   list,
+  methodNames,
   milliseconds,
   oneOf,
   pattern,
-  registry,
   text,
   zone,
   type ValueKind,
@@ -40,13 +42,20 @@ export const environmentKeys = {
   'database.NAME.sql': flag,
   'application.NAME.logs': list,
   'application.NAME.logs_command': text,
-  registry,
-  type: oneOf('zookeeper', 'dubbo-admin'),
-  admin_url: text,
+  registry: registryAddress,
+  registry_username: text,
+  registry_password: text,
+  metadata_report: metadataAddress,
+  address_map: addressMap,
+  type: oneOf('zookeeper', 'nacos', 'dubbo-admin'),
+  admin_url: httpAddress,
   admin_api_prefix: text,
+  read_methods: methodNames,
+  write_methods: methodNames,
   timeout: milliseconds,
   readonly: flag,
   data_masking: flag,
+  mask_fields: list,
   timezone: zone,
 };
 

@@ -19,9 +19,9 @@ export function addressOf(url: URL, defaultPort: number): Address {
 }
 
 /** Chinese input methods type a full-width comma. */
-const splitList = (list: string) => list.split(/\s*[,\uFF0C]\s*/).filter(Boolean);
+export const splitList = (list: string) => list.split(/\s*[,\uFF0C]\s*/).filter(Boolean);
 
-const allOrNothing = <T>(items: (T | undefined)[]) =>
+export const allOrNothing = <T>(items: (T | undefined)[]) =>
   items.length > 0 && items.every((item) => item !== undefined) ? items : undefined;
 
 export const text: ValueKind<string> = { read: (value) => value, expected: () => t`text` };
@@ -63,7 +63,7 @@ export const pattern: ValueKind<RegExp> = {
   expected: () => t`a regular expression`,
 };
 
-function baseUrl(address: string): string | undefined {
+export function baseUrl(address: string): string | undefined {
   const url = URL.parse(address.includes('://') ? address : `http://${address}`);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
   // A link pasted from the console ends in its page and a #/route. What comes before them is a path prefix.
@@ -75,33 +75,16 @@ export const httpAddresses: ValueKind<string[]> = {
   expected: () => t`addresses such as http://127.0.0.1:7091, with commas between them and no login inside`,
 };
 
-export type RegistryAddress =
-  | { kind: 'zookeeper'; hosts: Address[]; root: string }
-  | { kind: 'unsupported'; what: string };
-
-function zooKeeperHost(host: string): Address | undefined {
-  const url = URL.parse(`zookeeper://${host.replace(/^zookeeper:\/\//i, '')}`);
-  return url?.hostname ? addressOf(url, 2181) : undefined;
-}
-
-export const registry: ValueKind<RegistryAddress> = {
-  read(value) {
-    const [, scheme = 'zookeeper', authority = '', path = '', query] =
-      /^(?:([\w-]+):\/\/)?((?:[^/?]|\/\/(?<=zookeeper:\/\/))*)([^?]*)(?:\?(.*))?$/i.exec(value) ?? [];
-    // A registry that we cannot read leaves the rest of its environment working.
-    if (scheme.toLowerCase() !== 'zookeeper') return { kind: 'unsupported', what: `${scheme}://` };
-    const parameters = new URLSearchParams(query);
-    if (authority.includes('@') || parameters.has('username')) return { kind: 'unsupported', what: 'ZooKeeper digest' };
-    if (path.replaceAll('/', '')) return { kind: 'unsupported', what: 'ZooKeeper chroot' };
-    const hosts = allOrNothing(splitList(`${authority},${parameters.get('backup') ?? ''}`).map(zooKeeperHost));
-    // Dubbo calls the root node the registry's group.
-    const root = `/${(parameters.get('group') || 'dubbo').replace(/^\/+|\/+$/g, '')}`;
-    return hosts && { kind: 'zookeeper', hosts, root };
-  },
-  expected: () => t`an address such as zookeeper://127.0.0.1:2181`,
+export const httpAddress: ValueKind<string> = {
+  read: baseUrl,
+  expected: () => t`an address such as https://dubbo-admin.example.com, with no login inside`,
 };
 
-export function showRegistry(address: RegistryAddress): string {
-  if (address.kind === 'unsupported') return address.what;
-  return `zookeeper://${address.hosts.map(showAddress).join(',')}${address.root === '/dubbo' ? '' : address.root}`;
-}
+/** A method's name, with or without its interface before it. */
+export const methodNames: ValueKind<string[]> = {
+  read: (value) =>
+    allOrNothing(
+      splitList(value).map((name) => /^[\p{L}\d_$]+([.#][\p{L}\d_$]+)*$/u.exec(name)?.[0].replace('#', '.')),
+    ),
+  expected: () => t`method names such as checkout or OrderService.checkout, with commas between them`,
+};

@@ -1,3 +1,4 @@
+import { readParameters } from '../../config/registry-address.ts';
 import { addressOf, type Address } from '../../config/values.ts';
 
 export interface Provider extends Address {
@@ -13,38 +14,48 @@ export interface Provider extends Address {
   methods: string[];
   serializations: string[];
   disabled: boolean;
+  /** All that it registered. It holds the token, so it is never shown. */
+  parameters: ReadonlyMap<string, string>;
 }
 
-/** Reads a registry entry, which is a percent-encoded URL. Gives undefined for one that is not. */
-export function parseProvider(entry: string): Provider | undefined {
-  let url: URL;
-  let path: string;
-  let text: string;
-  try {
-    text = decodeURIComponent(entry.replaceAll('+', ' '));
-    url = new URL(text.split('?', 1)[0]!);
-    path = decodeURIComponent(url.pathname.slice(1));
-  } catch {
-    return undefined;
-  }
-  if (!url.hostname || !url.port) return undefined;
-  // Dubbo does not encode the values, so a token with + or % in it would not survive URLSearchParams.
-  const pairs = text.slice(text.indexOf('?') + 1).split('&');
-  const parameters = new Map(pairs.map((pair) => [pair.split('=', 1)[0], pair.slice(pair.indexOf('=') + 1)]));
+/** `parameters` are those of a Dubbo URL. */
+export function toProvider(
+  protocol: string,
+  { host, port }: Address,
+  path: string,
+  parameters: ReadonlyMap<string, string>,
+): Provider {
   const get = (name: string) => parameters.get(name) || parameters.get(`default.${name}`) || undefined;
   const list = (name: string) => get(name)?.split(',') ?? [];
   return {
-    ...addressOf(url, 0),
-    protocol: url.protocol.slice(0, -1),
+    host,
+    port,
+    protocol,
     path,
     application: get('application'),
     version: get('version') === '0.0.0' ? undefined : get('version'),
     group: get('group'),
     tag: get('dubbo.tag'),
-    release: get('release'),
+    // Before 2.7, `dubbo` was the release. Since then it is the protocol's version, 2.0.2.
+    release: get('release') ?? (get('dubbo') === '2.0.2' ? undefined : get('dubbo')),
     token: get('token'),
     methods: list('methods'),
     serializations: [...list('prefer.serialization'), get('serialization') ?? 'hessian2'],
     disabled: get('enabled') === 'false' || get('disabled') === 'true',
+    parameters,
   };
+}
+
+/** Splits a URL as Dubbo writes it. Gives undefined for text that is not one. */
+export function readUrl(text: string) {
+  const [place = '', query] = text.split(/\?(.*)/s);
+  const url = URL.parse(place);
+  if (!url?.hostname) return undefined;
+  const path = place.replace(/^[^/]*\/\/[^/]*\/?/, '');
+  return { protocol: url.protocol.slice(0, -1), address: addressOf(url, 0), path, parameters: readParameters(query) };
+}
+
+export function parseProvider(text: string): Provider | undefined {
+  const url = readUrl(text);
+  return url?.address.port ? toProvider(url.protocol, url.address, url.path, url.parameters) : undefined;
 }

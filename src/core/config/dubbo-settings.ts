@@ -1,0 +1,60 @@
+import { t } from '@vscode/l10n';
+import { Problem } from '../problem.ts';
+import { layerWith, read, type Layers } from './layers.ts';
+import { showRegistry, type AddressMap, type NacosAddress } from './registry-address.ts';
+import type { RegistryAddress, ZooKeeperAddress } from './registry-address.ts';
+
+export interface AdminSettings {
+  kind: 'admin';
+  /** With no slash at its end. */
+  url: string;
+  /** As it was written. Undefined leaves it to be found out. */
+  apiPrefix: string | undefined;
+}
+
+export interface RegistrySettings {
+  kind: 'registry';
+  registry: RegistryAddress;
+  /** Undefined means that the registry holds the metadata too. */
+  metadata: ZooKeeperAddress | NacosAddress | undefined;
+  addressMap: AddressMap;
+}
+
+export type DubboSettings = AdminSettings | RegistrySettings;
+
+export const showDubbo = (settings: DubboSettings) =>
+  settings.kind === 'admin' ? `dubbo-admin ${settings.url}` : showRegistry(settings.registry);
+
+const serversOf = (address: ZooKeeperAddress | NacosAddress) =>
+  JSON.stringify(address.kind === 'nacos' ? address.urls : address.hosts);
+
+export function readDubbo(layers: Layers): DubboSettings | undefined {
+  const others = ['type', 'admin_api_prefix', 'registry_username', 'registry_password', 'metadata_report'];
+  const layer = layerWith(layers, ['registry', 'admin_url'], others);
+  if (layer.length === 0) return undefined;
+  const type = read(layer, 'type');
+  let registry = type === 'dubbo-admin' ? undefined : read(layer, 'registry');
+  if (!registry) {
+    const url = read(layer, 'admin_url');
+    if (url) return { kind: 'admin', url, apiPrefix: read(layer, 'admin_api_prefix') };
+    const cause = t`type at ${layer[0]!.get('type')!.where} is dubbo-admin, and there is no admin_url.`;
+    throw new Problem('config', cause, t`Put an address and its login in the same place.`);
+  }
+  if (type === 'nacos' && registry.kind !== 'nacos') {
+    const cause = t`type at ${layer[0]!.get('type')!.where} is nacos, and the registry's address is not.`;
+    throw new Problem('config', cause, t`Begin the address with nacos://.`);
+  }
+  let metadata = read(layer, 'metadata_report');
+  if ('login' in registry) {
+    const { username = registry.login?.username, password = registry.login?.password ?? '' } = {
+      username: read(layer, 'registry_username'),
+      password: read(layer, 'registry_password'),
+    };
+    registry = { ...registry, login: username ? { username, password } : undefined };
+    // The registry's login goes to no other servers.
+    if (metadata && serversOf(metadata) === serversOf(registry)) {
+      metadata = { ...metadata, login: metadata.login ?? registry.login };
+    }
+  }
+  return { kind: 'registry', registry, metadata, addressMap: read(layers, 'address_map') ?? [] };
+}
