@@ -23,7 +23,8 @@ export function toTool(operation: Operation): Tool {
       io: 'input',
       // Every client pays for the list in tokens. Bounds are checked on each call, and the error names them.
       override({ jsonSchema }) {
-        for (const bound of ['minimum', 'maximum', 'maxLength', 'maxItems', 'pattern']) delete jsonSchema[bound];
+        for (const bound of ['minimum', 'maximum', 'maxLength', 'maxItems', 'pattern', 'propertyNames'])
+          delete jsonSchema[bound];
       },
     });
     tool = {

@@ -22,9 +22,9 @@ async function run(name: 'mvn' | 'javac', args: string[]) {
 }
 
 /** Resolves a folder's pom.xml, compiles its Java files and gives the class path. Unchanged sources are not rebuilt. */
-export async function buildJava(folder: string, profile?: string): Promise<string> {
+export async function buildJava(folder: string, profile?: string, patterns = ['**/*.java']): Promise<string> {
   const pom = join(folder, 'pom.xml');
-  const sources = globSync('**/*.java', { cwd: folder })
+  const sources = globSync(patterns, { cwd: folder })
     .toSorted()
     .map((file) => join(folder, file));
   const digest = hash('sha256', [pom, ...sources].map((file) => readFileSync(file, 'utf8')).join('\0'));

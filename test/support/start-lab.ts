@@ -1,11 +1,11 @@
 import type { TestProject } from 'vitest/node';
-import { allApplications } from '../lab/dubbo/providers.ts';
+import { sharedApplications } from '../lab/dubbo/providers.ts';
 import { startLab } from '../lab/lab.ts';
 
 async function breakTransactions(owner: AsyncDisposableStack) {
   // A coordinator from outside may hold other transactions. The application's name sets ours apart.
   const application = `shop-${Date.now().toString(36)}`;
-  const { shop, ...lab } = await startLab(owner, { applications: allApplications, shopName: application });
+  const { shop, ...lab } = await startLab(owner, { applications: sharedApplications, shopName: application });
   const xids = {
     dirty: await shop.play('dirty-write'),
     retrying: await shop.play('tcc-cancel-fails'),

@@ -39,7 +39,9 @@ export type RegistryAddress = ZooKeeperAddress | NacosAddress | DirectAddress | 
 
 /** Dubbo does not encode the values, so a password with + or % in it would not survive URLSearchParams. */
 export const readParameters = (query = '') =>
-  new Map(query.split('&').flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2) as [string, string]] : [])));
+  new Map(
+    query.split('&').flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2) as [string, string]] : [])),
+  );
 
 function hostOf(written: string, defaultPort: number): Address | undefined {
   const url = URL.parse(`any://${written}`);
@@ -82,10 +84,16 @@ function nacos(written: string, scheme: 'http' | 'https'): NacosAddress | undefi
 
 function direct(value: string): DirectAddress | undefined {
   const providers = value.split(/\s*[,;\uFF0C]\s*(?=\w+:\/\/)/).map((written) => {
-    const [, protocol, host = '', service, query] = /^(dubbo|tri):\/\/([^/?]+)\/?([^?]*)(?:\?(.*))?$/is.exec(written) ?? [];
+    const [, protocol, host = '', service, query] =
+      /^(dubbo|tri):\/\/([^/?]+)\/?([^?]*)(?:\?(.*))?$/is.exec(written) ?? [];
     const address = hostOf(host, protocol?.toLowerCase() === 'tri' ? 50_051 : 20_880);
     if (!protocol || !address) return undefined;
-    return { protocol: protocol.toLowerCase(), address, service: service || undefined, parameters: readParameters(query) };
+    return {
+      protocol: protocol.toLowerCase(),
+      address,
+      service: service || undefined,
+      parameters: readParameters(query),
+    };
   });
   const all = allOrNothing(providers);
   return all && { kind: 'direct', providers: all };

@@ -52,7 +52,7 @@ export async function runFreeQuery(context: Context, name: string | undefined, q
   const settings = choose(context, name);
   const database = await context.database(settings);
   const { address, timeout } = database;
-  const statement = checkReadOnly(query, address.dialect, context.env.masking ? isPrivateName : () => false);
+  const statement = checkReadOnly(query, address.dialect, (column) => isPrivateName(column, context.env));
 
   async function work(run: Run) {
     await (address.dialect === 'mysql' ? beginOnMysql(run, timeout) : beginOnPostgresql(run, timeout, address.schema));

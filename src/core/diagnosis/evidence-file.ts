@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { t } from '@vscode/l10n';
-import { mask } from '../pipeline/mask.ts';
+import { mask, type Masking } from '../pipeline/mask.ts';
 import { savePrivately } from '../private-file.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { isRecord } from '../text/json.ts';
@@ -9,16 +9,14 @@ import { evidenceSchema, FORMAT, VERSION, type Evidence } from './evidence.ts';
 
 const MAX_FILE_MB = 256;
 
-export function saveEvidence(
-  evidence: Evidence,
-  { masked, folder = 'evidence' }: { masked: boolean; folder?: string },
-) {
+export function saveEvidence(evidence: Evidence, masking: Masking, folder = 'evidence') {
+  const masked = masking.masking;
   // Masking cannot see into a packed record.
   const cases = evidence.cases.map((one) => ({
     ...one,
     undo: one.undo.map((undo) => (masked ? { ...undo, record: undefined } : undo)),
   }));
-  const content = JSON.stringify(mask({ ...evidence, cases, masked }, masked), undefined, 1);
+  const content = JSON.stringify(mask({ ...evidence, cases, masked }, masking), undefined, 1);
   const subject = evidence.cases[0]?.xid.split(':').at(-1) ?? 'lock';
   return savePrivately(folder, subject, masked ? '.json' : '.unmasked.json', content);
 }

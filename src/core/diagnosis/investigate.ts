@@ -25,6 +25,7 @@ export async function investigate({ file, save, nameSpaceDetail, ...question }: 
   const evidence = target
     ? await collect(await openScope(context, nameSpaceDetail), target)
     : await loadEvidence(file!);
-  const savedAs = save && (await saveEvidence(evidence, { masked: save === 'masked' || evidence.masked }));
+  const masking = { masking: save === 'masked' || evidence.masked, maskedFields: context.envInUse?.maskedFields ?? [] };
+  const savedAs = save && (await saveEvidence(evidence, masking));
   return { ...diagnose(evidence), savedAs, fromFile: !target };
 }

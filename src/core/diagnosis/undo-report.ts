@@ -1,7 +1,7 @@
 // Every undo record of one transaction beside its live rows, with the SQL that would get it through.
 import { t } from '@vscode/l10n';
 import { missing, type Context } from '../pipeline/context.ts';
-import { mask } from '../pipeline/mask.ts';
+import { mask, type Masking } from '../pipeline/mask.ts';
 import { savePrivately } from '../private-file.ts';
 import { isProblem, Problem } from '../problem.ts';
 import type { ClusterChoice } from '../seata/seata.ts';
@@ -31,13 +31,13 @@ export interface Script {
   problem?: { cause: string; next: string };
 }
 
-async function scriptFor(analysis: Analysis, xid: string, masking: boolean): Promise<Script[]> {
+async function scriptFor(analysis: Analysis, xid: string, masking: Masking): Promise<Script[]> {
   const database = analysis.settings.name;
   try {
     const { steps, rows = [] } = mend(analysis, xid) ?? {};
     if (!steps) return [];
     const text = showSteps(steps);
-    const shown = [steps, rows.map((cells) => Object.fromEntries(cells))];
+    const shown = { steps, rows: rows.map((cells) => Object.fromEntries(cells)) };
     const survives = JSON.stringify(mask(shown, masking)) === JSON.stringify(shown) && asData(text).includes(text);
     if (survives && text.length <= MAX_INLINE_SQL) return [{ database, steps }];
     return [{ database, savedAs: await savePrivately('sql', xid.split(':').at(-1)!, '.sql', `${text}\n`) }];
@@ -95,7 +95,7 @@ export async function reportUndoLogs(
   const concerned = relevantAnalyses(readings, transaction).filter(
     ({ settings }) => mayRollBack && branches.some(({ database }) => database === settings.name),
   );
-  const scripts = await Promise.all(concerned.map((analysis) => scriptFor(analysis, xid, env.masking)));
+  const scripts = await Promise.all(concerned.map((analysis) => scriptFor(analysis, xid, env)));
   return {
     xid,
     lookup,

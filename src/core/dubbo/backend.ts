@@ -3,6 +3,7 @@ import type { Json } from '../text/json.ts';
 import type { Definition } from './java/definition.ts';
 import type { Bound } from './java/overloads.ts';
 import type { Provider } from './registry/provider.ts';
+import type { ServiceKey } from './service-key.ts';
 
 /** What was found, and in words what could not be read. */
 export interface Found<T> {
@@ -49,20 +50,24 @@ export interface Sender {
   send: (zone: string, signal: AbortSignal) => Promise<Answer>;
 }
 
-export interface Backend {
+/** Where services are found. */
+export interface Directory {
   /** Where it looks. */
   label: string;
   /** Every interface's name, sorted. */
   interfaces(): Promise<Found<string[]>>;
   summaries(services: string[]): Promise<Found<Summary[]>>;
-  /** Of every version and group. Empty if there is no such service. */
-  providers(service: string): Promise<Found<Provider[]>>;
+  /** Of every version and group. Empty if there is no such service. `wanted` is for one that cannot list them. */
+  providers(service: string, wanted?: ServiceKey): Promise<Found<Provider[]>>;
   /** Undefined if the provider has published none. */
   definition(service: string, provider: Provider): Promise<Definition | undefined>;
+  /** Which of these applications are Dubbo providers, and whether each is registered now. */
+  presence?(applications: string[]): Promise<{ application: string; isRegistered: boolean }[]>;
+}
+
+export interface Backend extends Directory {
   /** Why no call can be carried to this provider, such as its protocol. */
   obstacle(provider: Provider): string | undefined;
   /** Sends nothing. It throws for a call that cannot be carried exactly. */
   prepare(call: Call): Sender | Promise<Sender>;
-  /** Which of these applications are Dubbo providers, and whether each is registered now. */
-  presence?(applications: string[]): Promise<{ application: string; isRegistered: boolean }[]>;
 }

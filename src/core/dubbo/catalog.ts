@@ -1,95 +1,123 @@
 // What the registry holds, as every face shows it.
 import { t } from '@vscode/l10n';
-import { showAddress } from '../config/values.ts';
 import { pageOf, type Paging } from '../paging.ts';
 import { attempt, isProblem } from '../problem.ts';
-import { noSuchMethod, onlyMethod, showSignature, type Definition } from './java/definition.ts';
+import type { Backend, Found, Summary } from './backend.ts';
+import { noSuchMethod, onlyMethod, showSignature, whyNotCallable, type Definition } from './java/definition.ts';
+import { sampleArguments } from './java/samples.ts';
 import { showType, simpleName } from './java/types.ts';
 import type { Provider } from './registry/provider.ts';
-import type { Registration, Registry } from './registry/registry.ts';
-import { distinctKeys, keyOf, matching, obstacle } from './selection.ts';
+import { keyOf, matching, summarize, unusable, urlOf } from './selection.ts';
 import { methodName, type ServiceKey } from './service-key.ts';
 
-const unreadableEntries = (service: string, count: number) =>
-  count > 0 ? [t`${count} registry entries of ${service} are not provider URLs.`] : [];
+const GAPS_SHOWN = 5;
 
-export async function listServices(registry: Registry, keyword: string | undefined, paging: Paging) {
-  const words = keyword?.toLowerCase().split(/[\s*]+/) ?? [];
-  const found = (await registry.interfaces()).filter((name) =>
-    words.every((word) => name.toLowerCase().includes(word)),
+/** One cause, such as a network that is out of reach, can fail hundreds of applications. */
+export function fewGaps(gaps: string[]): string[] {
+  const all = [...new Set(gaps)].sort();
+  return all.length > GAPS_SHOWN ? [...all.slice(0, GAPS_SHOWN), t`And ${all.length - GAPS_SHOWN} more.`] : all;
+}
+
+/** Each word must be in the interface's, an application's or a method's name. Interfaces that have them all go first. */
+function search(summaries: Summary[], words: string[]) {
+  const hasAll = (text: string) => words.every((word) => text.includes(word));
+  const { named = [], others = [] } = Object.groupBy(summaries, ({ service }) =>
+    hasAll(service.toLowerCase()) ? 'named' : 'others',
   );
-  const incomplete: string[] = [];
+  const textOf = ({ keys, service, applications, methods }: Summary) =>
+    `${service} ${keys.join(' ')} ${applications.join(' ')} ${methods.join(' ')}`.toLowerCase();
+  return [...named, ...others.filter((summary) => hasAll(textOf(summary)))];
+}
 
-  async function summarize(service: string) {
-    const { providers, unreadable } = await registry.providers(service);
-    incomplete.push(...unreadableEntries(service, unreadable));
-    const applications =
-      providers.length > 0 ? providers.flatMap((one) => one.application ?? []) : await registry.applications(service);
-    return {
-      service,
-      keys: distinctKeys(service, providers),
-      applications: [...new Set(applications)].sort(),
-      providers: providers.length,
-    };
-  }
-  const services = await Promise.all(pageOf(found, paging).map(summarize));
-  return { registry: registry.label, total: found.length, ...paging, incomplete, services };
+export async function listServices(backend: Backend, keyword: string | undefined, paging: Paging) {
+  // A name is often copied as Interface#method or Interface.method.
+  const words =
+    keyword
+      ?.toLowerCase()
+      .split(/[\s*#]+/)
+      .filter(Boolean) ?? [];
+  const names = await backend.interfaces();
+  const summaries = await backend.summaries(words.length > 0 ? names.found : pageOf(names.found, paging));
+  const found = words.length > 0 ? search(summaries.found, words) : undefined;
+  const services = (found ? pageOf(found, paging) : summaries.found).map(({ methods, ...summary }) => {
+    const unexplained = words.filter((word) => !summary.service.toLowerCase().includes(word));
+    const matchingMethods = methods.filter((name) => unexplained.some((word) => name.toLowerCase().includes(word)));
+    return { ...summary, matchingMethods };
+  });
+  const incomplete = fewGaps([...names.incomplete, ...summaries.incomplete]);
+  return { registry: backend.label, total: (found ?? names.found).length, ...paging, incomplete, services };
 }
 
 const order = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 const byName = (a: { name: string }, b: { name: string }) => order(a.name, b.name);
 
-const methodNames = (providers: Provider[]) => [...new Set(providers.flatMap(({ methods }) => methods))].sort();
+interface ShownMethod {
+  name: string;
+  signature: string;
+  returns?: string;
+  notCallable?: string | undefined;
+  /** Arguments that are ready to edit. Only a method that was asked for by name has them. */
+  args?: unknown[] | undefined;
+}
 
-function showDefinition(definition: Definition | undefined, providers: Provider[]) {
+function showDefinition(definition: Definition | undefined, names: string[], wanted: string | undefined) {
   if (!definition) {
-    const names = methodNames(providers);
-    return { typed: false, methods: names.map((name) => ({ name, signature: name, returns: undefined })), classes: [] };
+    const methods = (wanted ? [wanted] : names).map((name): ShownMethod => ({ name, signature: name }));
+    return { typed: false, methods, classes: [] };
   }
-  const methods = definition.methods
-    .map((method) => ({ name: method.name, signature: showSignature(method), returns: showType(method.returns) }))
-    .sort((a, b) => order(a.signature, b.signature));
-  const classes = [...definition.classes].map(([name, { fields, constants }]) => ({
+  const shown = wanted ? onlyMethod(definition, wanted) : definition;
+  const methods = shown.methods.map((method): ShownMethod => ({
+    name: method.name,
+    signature: showSignature(method),
+    returns: showType(method.returns),
+    notCallable: whyNotCallable(method, definition.classes),
+    args: wanted ? sampleArguments(method, definition.classes) : undefined,
+  }));
+  const classes = [...shown.classes].map(([name, { fields, constants }]) => ({
     name,
     simpleName: simpleName(name),
     fields: [...fields].map(([field, type]) => ({ name: field, type: showType(type) })).sort(byName),
     constants,
   }));
-  return { typed: true, methods, classes: classes.sort(byName) };
+  return {
+    typed: true,
+    methods: methods.sort((a, b) => order(a.signature, b.signature)),
+    classes: classes.sort(byName),
+  };
 }
 
 export async function describeService(
-  registry: Registry,
+  backend: Backend,
   key: ServiceKey,
-  { providers: all, unreadable }: Registration,
+  all: Found<Provider[]>,
   method: string | undefined,
 ) {
   const { service } = key;
-  const incomplete = unreadableEntries(service, unreadable);
-
-  const narrow = (definition: Definition) => (method ? onlyMethod(definition, methodName(method)) : definition);
+  const incomplete = [...all.incomplete];
+  const wanted = method && methodName(method);
 
   async function describe([variant, providers]: [string, Provider[]]) {
     // The same provider that a call would be checked against.
-    const described = providers.find((provider) => !obstacle(provider)) ?? providers[0]!;
-    const definition = await attempt(registry.definition(service, described));
+    const described = providers.find((one) => !unusable(backend, one) && one.tags.length === 0) ?? providers[0]!;
+    const definition = await attempt(backend.definition(service, described));
     if (isProblem(definition)) incomplete.push(definition.message);
     return {
       key: variant,
       version: described.version,
       group: described.group,
       providers: providers.map((provider) => ({
-        url: `${provider.protocol}://${showAddress(provider)}`,
+        url: urlOf(provider),
         application: provider.application,
         release: provider.release,
-        notCallable: obstacle(provider),
+        tags: provider.tags,
+        notCallable: unusable(backend, provider),
       })),
-      ...showDefinition(isProblem(definition) ? undefined : definition && narrow(definition), providers),
+      ...showDefinition(isProblem(definition) ? undefined : definition, summarize(service, providers).methods, wanted),
     };
   }
-  const groups = Map.groupBy(matching(key, all), (provider) => keyOf(service, provider));
-  const names = methodNames(all);
-  if (method && names.length > 0 && !names.includes(methodName(method))) throw noSuchMethod(methodName(method), names);
+  const groups = Map.groupBy(matching(key, all.found), (provider) => keyOf(service, provider));
+  const { methods: names } = summarize(service, all.found);
+  if (wanted && names.length > 0 && !names.includes(wanted)) throw noSuchMethod(wanted, names);
   const variants = await Promise.all([...groups].sort(([a], [b]) => order(a, b)).map(describe));
-  return { service, incomplete, variants };
+  return { service, incomplete: fewGaps(incomplete), variants };
 }

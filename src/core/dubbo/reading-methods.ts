@@ -1,4 +1,5 @@
 // Whether a method only reads, judged from its name by whole words. A doubtful name is not a read.
+import type { MethodRules } from '../config/environment.ts';
 
 const words = (list: string) => new Set(list.split(' '));
 
@@ -56,4 +57,15 @@ export function isReadingMethod(name: string, patterns: RegExp[]): boolean {
       ? patterns.every((pattern) => matchesWholeWords(name, ends, pattern))
       : readingVerbs.has(parts[0]?.word ?? '');
   return startsAsRead && !marksWrite(parts.map(({ word }) => word));
+}
+
+const endsAlike = (a: string, b: string) => `.${a}`.endsWith(`.${b}`);
+
+export function onlyReads(service: string, method: string, { patterns, reads, writes }: MethodRules): boolean {
+  const called = `${service}.${method}`.replaceAll('$', '.');
+  const entries = (list: string[]) => list.map((entry) => entry.replaceAll('$', '.'));
+  // A call may give a service's simple name, which must not get it past the list of writes.
+  if (entries(writes).some((entry) => endsAlike(called, entry) || endsAlike(entry, called))) return false;
+  const isListed = reads.length > 0 && reads.every((list) => entries(list).some((entry) => endsAlike(called, entry)));
+  return isListed || isReadingMethod(method, patterns);
 }

@@ -1,6 +1,8 @@
 import { t } from '@vscode/l10n';
 import { parseKey, type ServiceKey } from '../dubbo/service-key.ts';
+import { roundedNumber } from '../pipeline/validate.ts';
 import { Problem } from '../problem.ts';
+import { looksRounded, textOrDigits } from '../text/json.ts';
 
 /** Dubbo-MCP's README says `service`, and its code takes `interfaceName`. */
 export function acceptInterfaceName({ interfaceName, ...rest }: Record<string, unknown>): Record<string, unknown> {
@@ -20,4 +22,22 @@ export function serviceKey(input: ServiceKey): ServiceKey {
     key[part] ??= input[part];
   }
   return key;
+}
+
+/** Dubbo acts on these itself: they would choose another service, or change how the arguments are read. */
+const dubbosOwn =
+  /^(path|interface|version|group|generic|dubbo|async|return|input|output|timeout|_TO|dubbo\.(force\.)?tag)$/i;
+
+export function attachmentsOf(given: Record<string, unknown> = {}): Record<string, string> {
+  const entries = Object.entries(given).map(([name, value]): [string, string] => {
+    if (dubbosOwn.test(name)) {
+      const next = t`Leave it out. The version, group, tag and timeout are arguments of their own.`;
+      throw new Problem('usage', t`The attachment ${name} is Dubbo's own.`, next);
+    }
+    if (looksRounded(value)) throw roundedNumber(`attachments.${name}`);
+    const text = typeof value === 'boolean' ? String(value) : textOrDigits(value);
+    if (text !== undefined) return [name, text];
+    throw new Problem('usage', t`The attachment ${name} is not text.`, t`Write it like ${'{"tenantId": "7"}'}.`);
+  });
+  return Object.fromEntries(entries);
 }

@@ -8,13 +8,29 @@ import { optionalText, query } from './operation.ts';
 
 export type Variant = Awaited<ReturnType<typeof describeService>>['variants'][number];
 
+const PROVIDERS_SHOWN = 8;
+
 function showProviders({ key, providers }: Variant): string[] {
-  const lines = providers.map(({ url, application, release, notCallable }) =>
-    [' ', url, application, release && `Dubbo ${release}`, notCallable && `(not callable: ${notCallable})`]
+  const alike = Map.groupBy(providers, ({ application, release, tags, notCallable }) =>
+    [
+      application,
+      release && `Dubbo ${release}`,
+      tags.length > 0 && `tag=${tags.join(',')}`,
+      notCallable && `(not callable: ${notCallable})`,
+    ]
       .filter(Boolean)
       .join(' '),
   );
+  const lines = [...alike].map(([about, all]) => {
+    const urls = all.slice(0, PROVIDERS_SHOWN).map(({ url }) => url);
+    return `  ${[...urls, ...(all.length > urls.length ? [`(+${all.length - urls.length})`] : []), about].join(' ')}`.trimEnd();
+  });
   return [key, ...lines];
+}
+
+function showMethod({ returns, signature, notCallable, args }: Variant['methods'][number]): string {
+  if (notCallable) return `${returns} ${signature} (not callable: ${notCallable})`;
+  return `${returns} ${signature}${args?.length ? ` args: ${JSON.stringify(args)}` : ''}`;
 }
 
 function showMembers({ typed, methods, classes }: Variant): string {
@@ -24,12 +40,12 @@ function showMembers({ typed, methods, classes }: Variant): string {
       ? `enum ${name} {${constants.join(', ')}}`
       : `${name} {${fields.map((field) => `${field.type} ${field.name}`).join('; ')}}`,
   );
-  return [...methods.map(({ returns, signature }) => `${returns} ${signature}`), ...declarations].join('\n');
+  return [...methods.map(showMethod), ...declarations].join('\n');
 }
 
 export const dubboGetServiceDetail = query({
   name: 'dubbo_get_service_detail',
-  summary: "Show a Dubbo service's methods, DTO fields, versions and groups.",
+  summary: "Show a Dubbo service's methods, DTO fields, versions and groups. With method, sample args too.",
   effect: 'read',
   uses: 'dubbo',
   input: z.object({ service: z.string(), method: optionalText, env: optionalText }),

@@ -1,19 +1,28 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
-import { isReadingMethod } from '../dubbo/reading-methods.ts';
-import { methodName } from '../dubbo/service-key.ts';
+import { onlyReads } from '../dubbo/reading-methods.ts';
+import { fitReply, pickFields } from '../dubbo/reply.ts';
+import { methodName, parseKey } from '../dubbo/service-key.ts';
+import { incompleteLines } from '../paging.ts';
 import { MAX_TOKENS } from '../pipeline/cap.ts';
 import { mentionsSecret } from '../pipeline/mask.ts';
 import { fromJsonText } from '../pipeline/validate.ts';
-import { asData } from '../text/data.ts';
+import { asData, oneLine } from '../text/data.ts';
+import { tabulated } from '../text/json-tables.ts';
 import { HIDDEN } from '../text/redact.ts';
-import { acceptInterfaceName, serviceKey } from './dubbo-arguments.ts';
+import { paragraphs } from '../text/table.ts';
+import { acceptInterfaceName, attachmentsOf, serviceKey } from './dubbo-arguments.ts';
 import { change, optionalText } from './operation.ts';
+
+/** For the lines around the value. */
+const OTHER_TOKENS = 250;
+
+const FOR_MORE = 'For a read, call again with fields or a larger maxTokens. Never repeat a write to see more.';
 
 export const dubboInvoke = change({
   name: 'dubbo_invoke',
   summary:
-    'Call a Dubbo method once, such as to check an order. Quote long ids. For an overload, give method as name(long). A write waits for the user to click.',
+    'Call a Dubbo method once, such as to check an order. Quote long ids. For an overload, give method as name(long). fields narrows the reply: ["records.id"]. A write waits for the user to click.',
   effect: 'destroy',
   uses: 'dubbo',
   input: z.object({
@@ -22,27 +31,39 @@ export const dubboInvoke = change({
     args: z.array(z.unknown()).optional(),
     version: optionalText,
     group: optionalText,
+    tag: optionalText,
+    provider: optionalText,
+    attachments: z.record(z.string(), z.unknown()).optional(),
+    timeout: z.int().min(1).max(600_000).optional(),
+    fields: z.array(z.string().max(1000)).optional(),
     maxTokens: z.int().min(100).max(MAX_TOKENS).optional(),
     env: optionalText,
   }),
 
   normalize(raw) {
-    const { args, ...rest } = acceptInterfaceName(raw);
-    if (args === undefined || args === null || args === '') return rest;
-    // The list may come as JSON text, and a sole argument may come bare.
-    const given = fromJsonText(args, 'args');
-    return { ...rest, args: Array.isArray(given) ? given : [given] };
+    const { args, attachments, fields, ...rest } = acceptInterfaceName(raw);
+    // A list may come as JSON text, and a sole argument may come bare.
+    const given = fromJsonText(args ?? '', 'args');
+    const paths = fromJsonText(fields ?? '', 'fields');
+    return {
+      ...rest,
+      args: given === '' || Array.isArray(given) ? given : [given],
+      attachments: fromJsonText(attachments ?? '', 'attachments'),
+      fields: typeof paths === 'string' && paths ? paths.split(',') : paths,
+    };
   },
 
-  isRead: ({ method }, env) => isReadingMethod(methodName(method), env.readingVerbs),
+  isRead: ({ service, method }, env) => onlyReads(parseKey(service).service, methodName(method), env.methods),
 
   // Arguments have no names for masking to go by.
   forAudit: (input) => (mentionsSecret(input.method) ? { ...input, args: HIDDEN } : input),
 
   async plan(input, context) {
-    const { method, args = [] } = input;
-    const dubbo = await context.dubbo();
-    const call = await dubbo.prepare(serviceKey(input), { method, args, zone: context.env.timezone });
+    const { method, args = [], tag, provider, timeout, fields = [] } = input;
+    const attachments = attachmentsOf(input.attachments);
+    const choice = { ...serviceKey(input), tag, provider };
+    const wanted = { method, args, zone: context.env.timezone };
+    const call = await (await context.dubbo()).prepare(choice, wanted, { attachments, timeout });
     return {
       proposal: () => ({
         title: t`Call ${methodName(method)}?`,
@@ -50,21 +71,46 @@ export const dubboInvoke = change({
           [t`Service`, call.service],
           [t`Method`, call.method],
           [t`Arguments`, JSON.stringify(args, undefined, 2)],
+          [t`Attachments`, Object.keys(attachments).length > 0 ? JSON.stringify(attachments, undefined, 2) : ''],
+          [t`Tag`, tag ?? ''],
+          [t`Provider`, call.pinned.join(', ')],
           [t`Application`, call.application ?? ''],
           [t`Registry`, call.registry],
         ],
-        effects: [t`By its name, this method may change data. It is sent once, and TxLens cannot undo it.`],
+        effects: [t`This method may change data. TxLens sends it once, and cannot undo it.`],
+        warning: call.warning,
       }),
-      send: async () => ({
-        service: call.service,
-        method: call.method,
-        ...(await call.send(context.zone, context.signal)),
-      }),
+      async send() {
+        const answer = await call.send(context.zone, context.signal);
+        return {
+          service: call.service,
+          method: call.method,
+          ...answer,
+          ...(fields.length > 0 && pickFields(answer.value, fields)),
+          ...(call.incomplete.length > 0 && { incomplete: call.incomplete }),
+          ...({} as { cut?: string[] }),
+        };
+      },
     };
   },
 
-  render: ({ service, method, provider, elapsedMs, value }) =>
-    `${service} ${method} at ${provider}, ${elapsedMs} ms:\n${asData(JSON.stringify(value))}`,
+  shorten: (result, tokens, maskText) => ({
+    ...result,
+    ...fitReply(result.value, Math.max(tokens - OTHER_TOKENS, tokens / 2), maskText),
+  }),
+
+  render({ service, method, provider, elapsedMs, value, missingFields = [], incomplete = [], cut }) {
+    // Only a result that was shortened is for a model.
+    const json = JSON.stringify(cut ? tabulated(value) : value);
+    return paragraphs(
+      `${service} ${method} at ${provider}, ${elapsedMs} ms:`,
+      asData(json),
+      json.includes('"$rows":') && 'Each of $rows is an object: its $columns in order, plus all of $same.',
+      missingFields.length > 0 && `Not in the reply, or null: ${oneLine(missingFields.join(', '))}.`,
+      incompleteLines(incomplete),
+      cut && cut.length > 0 && `CUT: ${oneLine(cut.join('; '))}. ${FOR_MORE}`,
+    );
+  },
   tokens: (input) => input.maxTokens,
-  whenCut: 'For a read, call again with a larger maxTokens. Never repeat a write to see more.',
+  whenCut: FOR_MORE,
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Configuration } from '../config/configuration.ts';
-import { showRegistry } from '../config/values.ts';
+import { showDubbo } from '../config/dubbo-settings.ts';
 import { policyFor, type Policy } from '../pipeline/policy.ts';
 import { toProblem, type ProblemReport } from '../problem.ts';
 import { counted, paragraphs, table } from '../text/table.ts';
@@ -19,9 +19,9 @@ interface Summary {
 function summarize(configuration: Configuration, name: string): Summary {
   try {
     const env = configuration.environment(name);
-    const { seata, registry, masking } = env;
+    const { seata, dubbo, masking } = env;
     const writes = policyFor(env, 'dubbo');
-    return { name, seata: seata?.urls, registry: registry && showRegistry(registry), writes, masking };
+    return { name, seata: seata?.urls, registry: dubbo && showDubbo(dubbo), writes, masking };
   } catch (error) {
     return { name, problem: toProblem(error).toJSON() };
   }

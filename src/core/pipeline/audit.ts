@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { homeFolder } from '../config/home.ts';
 import { codeOf, Problem } from '../problem.ts';
-import { mask } from './mask.ts';
+import { mask, usualMasking } from './mask.ts';
 
 interface Subject {
   /** Shared by the entries of one call. */
@@ -67,7 +67,10 @@ export function auditFile(path: string): Audit {
   return async (entry) => {
     const who = { user: userName(), host: hostname() };
     try {
-      await appendLine(path, JSON.stringify({ v: 1, time: new Date().toISOString(), ...who, ...mask(entry, true) }));
+      await appendLine(
+        path,
+        JSON.stringify({ v: 1, time: new Date().toISOString(), ...who, ...mask(entry, usualMasking) }),
+      );
     } catch (error) {
       const cause = t`Cannot write the audit log ${path} (${codeOf(error)}).`;
       throw new Problem('config', cause, t`Make it writable. A change is sent only after it has been logged.`);

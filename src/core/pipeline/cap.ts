@@ -10,6 +10,12 @@ function cost(code: number): number {
   return code >= 48 && code <= 57 ? 0.45 : 0.8;
 }
 
+export function tokensOf(text: string): number {
+  let total = 0;
+  for (let at = 0; at < text.length; at++) total += cost(text.charCodeAt(at));
+  return total;
+}
+
 /** Cuts a reply for a model to about so many tokens, and says what is missing and how to get it. */
 export function cap(text: string, tokens: number, howToGetMore: string): string {
   let end = 0;

@@ -6,6 +6,7 @@ import { attempt, isProblem, Problem, toProblem } from '../problem.ts';
 import { requireApproval, type Approver } from './approval.ts';
 import type { Audit, AuditEvent } from './audit.ts';
 import type { Context } from './context.ts';
+import { mask } from './mask.ts';
 import { ModifyKeys } from './modify-keys.ts';
 import { admitChange } from './policy.ts';
 
@@ -45,7 +46,7 @@ async function audited<Input, T>(
     client: client.name,
     env: env.name,
     tool: operation.name,
-    input: operation.forAudit?.(input) ?? input,
+    input: mask(operation.forAudit?.(input) ?? input, { ...env, masking: true }),
   };
   const must = (event: AuditEvent) => audit({ ...subject, ...event });
   async function may(event: AuditEvent): Promise<void> {

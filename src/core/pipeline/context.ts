@@ -94,8 +94,9 @@ export class Context {
   dubbo(): Promise<Dubbo> {
     const { env } = this;
     return remember(dubboClients, env, async () => {
-      if (!env.registry) throw missing(env, 'registry');
-      return new (await import('../dubbo/dubbo.ts')).Dubbo(env.registry, env.timeout);
+      if (!env.dubbo) throw missing(env, 'registry');
+      const backend = await (await import('../dubbo/open-backend.ts')).openBackend(env, env.dubbo);
+      return new (await import('../dubbo/dubbo.ts')).Dubbo(backend);
     });
   }
 }

@@ -11,7 +11,7 @@ import { cap, DEFAULT_TOKENS } from './cap.ts';
 import { carryOut, mintKey, type Safeguards } from './change.ts';
 import type { Client } from './client.ts';
 import { Context } from './context.ts';
-import { mask, refuseMaskedInput } from './mask.ts';
+import { mask, refuseMaskedInput, usualMasking } from './mask.ts';
 import { validate } from './validate.ts';
 
 /** What a face gives the core once. */
@@ -70,16 +70,16 @@ export async function execute<Input extends object, Result>(
   const warnings: string[] = [];
   let context: Context | undefined;
 
-  const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
+  const drawn = (words: (reader: 'model' | 'person') => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
     const env = context?.envInUse?.name;
     const label = context && env !== undefined && context.configuration.names.length > 1 ? `[${env}] ` : '';
     const text = (reader: 'model' | 'person') => {
-      const whole = label + words();
+      const whole = label + words(reader);
       return paragraphs(reader === 'model' ? cap(whole, tokens, howToGetMore) : whole, ...warnings);
     };
     return { env, warnings, text };
   };
-  const masked = <T>(value: T) => mask(value, context?.envInUse?.masking ?? true);
+  const masked = <T>(value: T) => mask(value, context?.envInUse ?? usualMasking);
 
   try {
     const given = operation.normalize && isRecord(raw) ? operation.normalize(raw) : raw;
@@ -89,9 +89,21 @@ export async function execute<Input extends object, Result>(
     if (operation.uses && !operation.isOffline?.(input) && context.env.masking) refuseMaskedInput(input);
 
     const onWarning = (warning: string) => warnings.push(warning);
-    const value = masked(await run(operation, input, context, { ...host, onProgress, onWarning }));
-    const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut);
-    return { ok: true, value, ...words, isFailure: operation.isFailure?.(value) ?? false };
+    const result = await run(operation, input, context, { ...host, onProgress, onWarning });
+    const tokens = operation.tokens?.(input) ?? DEFAULT_TOKENS;
+    // A model sees little of a large result, so the whole is masked only for a face that asks for it.
+    let whole: Result | undefined;
+    const value = () => (whole ??= masked(result));
+    const shown = (reader: 'model' | 'person') =>
+      reader === 'model' && operation.shorten ? masked(operation.shorten(result, tokens, masked)) : value();
+    return {
+      ok: true,
+      get value() {
+        return value();
+      },
+      ...drawn((reader) => operation.render(shown(reader)), tokens, operation.whenCut),
+      isFailure: operation.isFailure?.(result) ?? false,
+    };
   } catch (error) {
     const problem = masked(toProblem(error).toJSON());
     return { ok: false, problem, ...drawn(() => describeProblem(problem)), isFailure: true };

@@ -1,89 +1,137 @@
 // Masking works on values, so JSON stays valid. It is the last step: everything before it uses the real values.
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
-import { isRecord, setOwn, textOrDigits } from '../text/json.ts';
+import { isRecord, parseExact, setOwn, textOrDigits } from '../text/json.ts';
 import { HIDDEN, withoutCredentials } from '../text/redact.ts';
+import { DOCUMENTS, maskNumber, maskPersonalData } from './mask-text.ts';
 
-const mobile = /(?<![\dA-Za-z])((?:\+?86[- ]?)?1[3-9]\d)[- ]?\d{4}[- ]?(\d{4})(?![\dA-Za-z])/g;
-// A province and a real birth date tell an identity number from an 18-digit order id.
-const identity =
-  /(?<!\d)((?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])\d{4})(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(\d{3}[\dXx])(?!\d)/g;
-const email = /(?<![\w.+*-])([A-Za-z\d])[\w.+-]{0,63}(@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-]{1,63}){0,5}\.[A-Za-z]{2,24})/g;
+/** An environment is one. */
+export interface Masking {
+  masking: boolean;
+  maskedFields: readonly string[];
+}
+
+export const usualMasking: Masking = { masking: true, maskedFields: [] };
 
 const SECRET_WORDS = 'password|passwd|pwd|secret|token|secret_?key|private_?key|api_?key|authorization|cookie';
 export const mentionsSecret = (name: string) => new RegExp(SECRET_WORDS, 'i').test(name);
 const secretName = new RegExp(`(${SECRET_WORDS})(_?(hash|digest|salt|enc))?$`, 'i');
-/** The same names inside text: JSON held in a string, a query string, or a Java toString(). */
-const secretInText = new RegExp(
-  `((?:${SECRET_WORDS})(?:\\\\?"\\s?:\\s?\\\\?"|=))(?:(?<=")[^"\\\\]+|[^\\s&;,)}"]+)`,
-  'gi',
-);
 const personalNumberName =
   /phone|mobile|^tel$|id_?card|identity|id_?(no|number)$|card_?(no|num|number)$|bank_?(card|account)/i;
 
 /** A long id can pass for personal data by chance, and the next call needs it whole. So does a file named after one. */
-const seataIds = new Set(['xid', 'xids', 'transactionId', 'branchId', 'savedAs', 'backup']);
+const wholeName = new RegExp(`^(xids?|savedAs|backup)$|(${DOCUMENTS})_?(id|no|sn|number)s?$`, 'i');
+const keyName = /^(id|pk|key|row|rowKey|lockKeys)$|(_id|_ID|Id)s?$/;
 
-/** Seata's client logs the two values of a dirty column. */
-const dirtyField = /(Field not equals, name (\S+), )(.*)/g;
+/** Where a result holds the user's own data. A masked field such as `name` means nothing outside it. */
+const dataNames = new Set(['value', 'args', 'attachments', 'key', 'before', 'after', 'live']);
 
-const manyDigits = /\d{3}[- ]?\d{4}[- ]?\d{4}/;
+/** A name and its value inside a text: JSON, a query string, a Java toString(), or Seata's line about a dirty column. */
+const namedValue =
+  /(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(\\?"\s?:\s?\\?"?|='?|[:：] ?(?=\S*\d)|, (?=old value ))/gu;
 
-/** A large reply has many thousands of strings, so each pattern runs only where it could match. */
-function maskText(text: string): string {
-  let masked = text.includes('Field not equals')
-    ? text.replace(dirtyField, (whole, start: string, column: string) =>
-        isPrivateName(column) ? start + HIDDEN : whole,
-      )
-    : text;
-  if (manyDigits.test(masked)) masked = masked.replace(identity, '$1********$2').replace(mobile, '$1****$2');
-  if (masked.includes('@')) masked = masked.replace(email, '$1***$2');
-  return masked.includes('=') || masked.includes('"') ? masked.replace(secretInText, `$1${HIDDEN}`) : masked;
+function valueAfter(separator: string): RegExp {
+  if (separator.startsWith(',')) return /.*/y;
+  if (separator.endsWith('\\"')) return /(?:\\{3}"|\\[^"]|[^\\"])*/y;
+  if (separator.endsWith('"')) return /(?:\\.|[^\\"])*/y;
+  return separator.endsWith("'") ? /[^'\n]*/y : /(?!(?:null|true|false)\b)[^\s&;,)}"{[]*/y;
 }
 
-type Rule = 'whole' | 'secret' | 'number' | 'text';
+type Rule = 'whole' | 'secret' | 'number' | 'key' | 'text';
 
-function ruleFor(key: string): Rule {
-  if (seataIds.has(key)) return 'whole';
-  if (secretName.test(key)) return 'secret';
-  return personalNumberName.test(key) ? 'number' : 'text';
+const plain = (name: string) => name.replace(/^\d+:|[_-]/g, '').toLowerCase();
+
+function ruleFor(key: string, ownFields: readonly string[]): Rule {
+  if (secretName.test(key) || ownFields.some((field) => plain(field) === plain(key))) return 'secret';
+  if (personalNumberName.test(key)) return 'number';
+  if (wholeName.test(key)) return 'whole';
+  return keyName.test(key) ? 'key' : 'text';
 }
 
 /** Whether a value is masked for the name of its field, and not only for what it looks like. */
-export const isPrivateName = (key: string) => ruleFor(key) === 'secret' || ruleFor(key) === 'number';
+export const isPrivateName = (key: string, { masking, maskedFields }: Masking) =>
+  masking && ['secret', 'number'].includes(ruleFor(key, maskedFields));
 
-function maskScalar(given: unknown, rule: Rule): unknown {
-  const value = typeof given === 'string' ? withoutCredentials(given) : given;
-  if (typeof value === 'string' && rule === 'text') return maskText(value);
-  // A number is personal only where its field says so: otherwise it is far more often an id.
-  const text = rule === 'secret' || rule === 'number' ? textOrDigits(value) : '';
-  if (!text) return value;
-  if (rule === 'secret') return HIDDEN;
-  const masked = maskText(text).replace(/(?<![\d*])(\d{4})(?: ?\d){7,11} ?(\d{4})(?![\d*])/g, '$1********$2');
-  return masked === text ? value : masked;
+function maskNamedValues(text: string, ownFields: readonly string[]): string {
+  let masked = '';
+  let done = 0;
+  for (const { 0: start, 1: name = '', 2: separator = '', index } of text.matchAll(namedValue)) {
+    const rule = index < done ? 'text' : ruleFor(name, ownFields);
+    if (rule !== 'secret' && rule !== 'number') continue;
+    const pattern = valueAfter(separator);
+    const from = (pattern.lastIndex = index + start.length);
+    const value = pattern.exec(text)?.[0];
+    if (!value) continue;
+    masked += text.slice(done, from) + (rule === 'secret' || separator.startsWith(',') ? HIDDEN : maskNumber(value));
+    done = from + value.length;
+  }
+  return masked + text.slice(done);
 }
 
 /** Copies a result with personal data and secrets masked. Logins inside URLs are removed even when masking is off. */
-export function mask<T>(result: T, enabled: boolean): T {
+export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
   // A list repeats the same few keys many times.
-  const keys = new Map<string, { shown: string; rule: Rule }>();
+  const keys = new Map<string, { shown: string; rule: Rule; inData: Rule }>();
 
-  function copy(value: unknown, rule: Rule): unknown {
-    if (Array.isArray(value)) return value.map((item) => copy(item, rule));
+  function about(key: string) {
+    if (!keys.has(key)) {
+      keys.set(key, {
+        shown: maskPersonalData(key, false),
+        rule: ruleFor(key, []),
+        inData: ruleFor(key, maskedFields),
+      });
+    }
+    return keys.get(key)!;
+  }
+
+  /** JSON in a string is masked as JSON, so that it stays valid. */
+  function asJson(text: string): string | undefined {
+    try {
+      const parsed = parseExact(text);
+      const masked = JSON.stringify(copy(parsed, 'text', true));
+      return masked === JSON.stringify(parsed) ? text : masked;
+    } catch {
+      return undefined;
+    }
+  }
+
+  function maskText(text: string, isKey: boolean): string {
+    const json = /^\s*(\{\s*"|\[\s*[{"])/.test(text) ? asJson(text) : undefined;
+    return json ?? maskPersonalData(/[=:：,]/.test(text) ? maskNamedValues(text, maskedFields) : text, isKey);
+  }
+
+  function maskScalar(given: unknown, rule: Rule): unknown {
+    const value = typeof given === 'string' ? withoutCredentials(given) : given;
+    if (!masking || rule === 'whole') return value;
+    if (rule === 'text' || rule === 'key') return typeof value === 'string' ? maskText(value, rule === 'key') : value;
+    // A number is personal only where its field says so: otherwise it is far more often an id.
+    const text = textOrDigits(value);
+    if (!text) return value;
+    const masked = rule === 'secret' ? HIDDEN : maskNumber(maskText(text, false));
+    return masked === text ? value : masked;
+  }
+
+  function copy(value: unknown, rule: Rule, isData: boolean): unknown {
+    if (Array.isArray(value)) return value.map((item) => copy(item, rule, isData));
     if (!isRecord(value)) return maskScalar(value, rule);
     const masked: Record<string, unknown> = {};
     for (const key of Object.keys(value)) {
-      let known = keys.get(key);
-      if (!known)
-        keys.set(key, (known = enabled ? { shown: maskText(key), rule: ruleFor(key) } : { shown: key, rule }));
-      let { shown } = known;
+      const known = about(key);
+      const name = masking ? known.shown : key;
+      let shown = name;
       // Two keys can mask to the same text, and neither entry may be lost.
-      for (let n = 2; Object.hasOwn(masked, shown); n++) shown = `${known.shown}#${n}`;
-      setOwn(masked, shown, copy(value[key], rule === 'secret' ? rule : known.rule));
+      for (let n = 2; Object.hasOwn(masked, shown); n++) shown = `${name}#${n}`;
+      const own = isData ? known.inData : known.rule;
+      const holdsData = isData || dataNames.has(key) || (key === 'rows' && value === result);
+      setOwn(
+        masked,
+        shown,
+        copy(value[key], rule === 'secret' || (rule === 'key' && own === 'text') ? rule : own, holdsData),
+      );
     }
     return masked;
   }
-  return copy(result, enabled ? 'text' : 'whole') as T;
+  return copy(result, 'text', false) as T;
 }
 
 const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=]\*{6}(?!\*)/;

@@ -108,9 +108,9 @@ export async function planRepair(request: Request, context: Context, approved?: 
     targets.map(({ found }) => found),
   );
   return {
-    proposal: () => proposalFor(request, targets, leftOut, context.env.masking),
+    proposal: () => proposalFor(request, targets, leftOut, context.env),
     state: new Map(targets.map((target) => [target.found.xid, stateOf(target)])),
-    backUp: () => saveEvidence(evidence, { masked: false, folder: 'backups' }),
+    backUp: () => saveEvidence(evidence, { ...context.env, masking: false }, 'backups'),
     send: (sending) => sendAll(request, targets, leftOut, { ...sending, context }),
   };
 }

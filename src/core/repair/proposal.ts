@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { distinctGaps } from '../diagnosis/diagnose.ts';
 import { compareLines } from '../diagnosis/render.ts';
 import type { Proposal, Table } from '../pipeline/approval.ts';
-import { mask } from '../pipeline/mask.ts';
+import { mask, type Masking } from '../pipeline/mask.ts';
 import { branchStatusName, showStatus } from '../seata/statuses.ts';
 import { duration } from '../text/time.ts';
 import { actions } from './actions.ts';
@@ -25,7 +25,7 @@ const statusOf = ({ found: { transaction } }: Target) =>
 const causeOf = ({ cause, certain }: Target['findings'][number]) =>
   certain || cause === 'unknown' ? cause : t`${cause} (likely)`;
 
-function ofOne(request: Request, target: Target, masking: boolean): Pick<Proposal, 'facts' | 'tables'> {
+function ofOne(request: Request, target: Target, masking: Masking): Pick<Proposal, 'facts' | 'tables'> {
   const { xid, transaction } = target.found;
   const chosen = new Set(request.branchId ? branchesOf(request, target.found) : []);
   const locks = actions[request.name].target === 'lock' ? locksFreed(request, target) : target.found.locks;
@@ -112,7 +112,7 @@ function checklistFor(targets: Target[]): string[] {
   ];
 }
 
-export function proposalFor(request: Request, targets: Target[], leftOut: LeftOut[], masking: boolean): Proposal {
+export function proposalFor(request: Request, targets: Target[], leftOut: LeftOut[], masking: Masking): Proposal {
   const [first] = targets;
   const { facts, tables = [] } = targets.length > 1 ? ofMany(targets) : ofOne(request, first!, masking);
   const { effects, warning, isFinal } = effectsOf(request, targets);

@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { name as identifier, pathOf, spellOut } from '../database/sql.ts';
 import type { Case } from '../diagnosis/evidence.ts';
 import type { Context } from '../pipeline/context.ts';
-import { mask } from '../pipeline/mask.ts';
+import { mask, type Masking } from '../pipeline/mask.ts';
 import { savePrivately } from '../private-file.ts';
 import { attempt, isProblem } from '../problem.ts';
 import { isFromDatabase, type Cluster, type Route } from '../seata/cluster.ts';
@@ -74,19 +74,14 @@ function throughStore(request: Request, found: Case, store: Store | undefined) {
 }
 
 /** SQL with stars in it would be run as it reads. */
-async function shownOrSaved(script: string, xid: string, masking: boolean): Promise<string> {
+async function shownOrSaved(script: string, xid: string, masking: Masking): Promise<string> {
   return mask(script, masking) === script
     ? script
     : savePrivately('sql', xid.split(':').at(-1)!, '.sql', `${script}\n`);
 }
 
 /** Throws where there is no way, with the steps to take by hand. */
-export async function findWay(
-  request: Request,
-  found: Case,
-  cluster: Cluster,
-  { signal, env: { masking } }: Context,
-): Promise<Way> {
+export async function findWay(request: Request, found: Case, cluster: Cluster, { signal, env }: Context): Promise<Way> {
   const { name, force } = request;
   const { kind, target } = actions[name];
   const status = found.transaction?.status;
@@ -120,7 +115,7 @@ export async function findWay(
     throw refusal(
       why,
       t`The user can run this SQL in the coordinator's database, or let TxLens do so by setting ${settings}.` + effect,
-      await shownOrSaved(script, found.xid, masking),
+      await shownOrSaved(script, found.xid, env),
     );
   }
   if (kind === 'delete' && target !== 'lock' && !force) {

@@ -9,6 +9,15 @@ export function parseExact(text: string): unknown {
   );
 }
 
+/** For text that a schema then checks, which refuses undefined. */
+export function parseOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The digits of a JSON number, or undefined for any other value. */
 export function numberText(value: unknown): string | undefined {
   if (typeof value === 'number') return String(value);

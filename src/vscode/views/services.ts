@@ -4,10 +4,15 @@ import { dubboListServices } from '../../core/operations/dubbo-list-services.ts'
 import { gapNodes, joined, paged, type Node, type Run } from './node.ts';
 
 function memberNodes({ providers, methods, typed }: Variant): Node[] {
-  const providerNodes = providers.map(({ url, application, release, notCallable }, index) => ({
+  const providerNodes = providers.map(({ url, application, release, tags, notCallable }, index) => ({
     label: url,
     key: `${url} ${index}`,
-    description: joined(application, release && `Dubbo ${release}`, notCallable),
+    description: joined(
+      application,
+      release && `Dubbo ${release}`,
+      tags.length > 0 && t`tag ${tags.join(', ')}`,
+      notCallable,
+    ),
     icon: notCallable ? 'circle-slash' : 'server',
     copy: url,
   }));
@@ -42,7 +47,7 @@ export function serviceNodes(run: Run): Promise<Node[]> {
         // The package would push the name out of a narrow sidebar.
         label: service.slice(service.lastIndexOf('.') + 1),
         key: service,
-        description: joined(providers === 0 && t`no provider by interface`, applications.join(', '), service),
+        description: joined(providers === 0 && t`no provider`, applications.join(', '), service),
         tooltip: service,
         icon: 'symbol-interface',
         color: providers === 0 ? 'disabledForeground' : undefined,

@@ -4,14 +4,32 @@ import { buildJava, openedPackages, quickStart } from '../java.ts';
 import { freePort, progress, Server } from '../processes.ts';
 import { program } from '../programs.ts';
 
-/** Provider.java says what each application exports. */
-const generations = { 'shop-legacy': 'dubbo2', archive: 'dubbo2', shop: 'dubbo3', stock: 'dubbo3' } as const;
-export type Application = keyof typeof generations;
-export const allApplications = Object.keys(generations) as Application[];
+const generations = {
+  dubbo26: { release: '2.6', sources: ['src/lab/{Model,Show,Store,TypeService,Types}.java', 'dubbo26/**/*.java'] },
+  dubbo2: { release: '2.7', sources: ['src/**/*.java'] },
+  dubbo3: { release: '3.3', sources: ['src/**/*.java', 'dubbo3/**/*.java'] },
+};
+type Generation = keyof typeof generations;
 
-export const buildDubbo = (generation: 'dubbo2' | 'dubbo3') => buildJava(import.meta.dirname, generation);
+/** Each main class says what its applications export, and how they register. */
+const applications = {
+  'shop-legacy': ['dubbo2', 'Provider'],
+  archive: ['dubbo2', 'Provider'],
+  shop: ['dubbo3', 'Provider'],
+  stock: ['dubbo3', 'Provider'],
+  coupon: ['dubbo2', 'Provider'],
+  feed: ['dubbo3', 'FeedProvider'],
+  ledger: ['dubbo26', 'LedgerProvider'],
+} as const;
+export type Application = keyof typeof applications;
 
-async function javaArguments(folder: string, generation: 'dubbo2' | 'dubbo3'): Promise<string[]> {
+/** Those that the tests share. A test starts any other for itself. */
+export const sharedApplications: Application[] = ['shop-legacy', 'archive', 'shop', 'stock'];
+
+export const buildDubbo = (generation: Generation) =>
+  buildJava(import.meta.dirname, generation, generations[generation].sources);
+
+async function javaArguments(folder: string, generation: Generation): Promise<string[]> {
   return [
     ...openedPackages,
     '-Duser.timezone=Asia/Shanghai',
@@ -52,11 +70,11 @@ export async function startProvider(
   options: { application: Application; registry: string; fullSpeed?: boolean },
 ) {
   const { application, registry } = options;
-  const generation = generations[application];
-  progress(`starting the Dubbo ${generation === 'dubbo2' ? '2.7' : '3.3'} provider ${application}`);
+  const [generation, main] = applications[application];
+  progress(`starting the Dubbo ${generations[generation].release} provider ${application}`);
   const ports = [String(await freePort()), String(await freePort())];
   const flags = [...(options.fullSpeed ? [] : quickStart), ...(await javaArguments(folder, generation))];
-  const server = new Server(application, program('java'), [...flags, 'lab.Provider', application, registry, ...ports]);
+  const server = new Server(application, program('java'), [...flags, `lab.${main}`, application, registry, ...ports]);
   await owner.use(server).printed(/^READY/m);
   return server;
 }

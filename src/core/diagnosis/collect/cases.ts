@@ -44,7 +44,9 @@ async function fromRegistry(
   transaction: Case['transaction'],
 ): Promise<Pick<Case, 'providers' | 'gaps'>> {
   const applications = applicationsOf(transaction);
-  if (context.env.registry?.kind !== 'zookeeper' || applications.length === 0) return { providers: [], gaps: [] };
+  const { dubbo: settings } = context.env;
+  const isListed = settings?.kind === 'registry' && settings.registry.kind !== 'unsupported';
+  if (!isListed || applications.length === 0) return { providers: [], gaps: [] };
   const providers = await attempt(context.dubbo().then((dubbo) => dubbo.presence(applications)));
   // It is a hint, and no verdict rests on it.
   return isProblem(providers)

@@ -27,6 +27,15 @@ export interface Definition {
 
 export const showSignature = (method: Method) => `${method.name}(${method.parameters.map(showType).join(', ')})`;
 
+/** Why a generic call cannot make this one, if it cannot. */
+export function whyNotCallable({ parameters, returns }: Method, classes: Classes): string | undefined {
+  const types = [...parameters, returns];
+  if (types.some(({ name }) => /\.(StreamObserver|Flux|Publisher|Flowable)$/.test(name)))
+    return t`it is a streaming method`;
+  const isMessage = ({ name }: JavaType) => classes.get(name)?.fields.has('memoizedIsInitialized');
+  return types.some(isMessage) ? t`it takes or gives protobuf messages` : undefined;
+}
+
 const report = z.looseObject({
   methods: z.array(z.object({ name: z.string(), parameterTypes: z.array(z.string()), returnType: z.string() })),
   types: z.array(z.unknown()).optional(),

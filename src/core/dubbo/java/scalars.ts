@@ -1,13 +1,21 @@
 // JSON to Java for types without parts. Providers truncate and round silently, so whatever does not fit is refused.
 import { textOrDigits } from '../../text/json.ts';
-import { readTime, toInstant } from '../../text/time.ts';
 import { Double, JavaObject, type Hessian } from '../hessian/values.ts';
+import { timeScalars } from './times.ts';
+import { ARRAY, type JavaType } from './types.ts';
+
+export interface Setting {
+  zone: string | undefined;
+  /** The provider's Dubbo. */
+  release: string | undefined;
+}
 
 export interface Scalar {
-  /** What to write, for the error. It is Java's and JSON's vocabulary, so it is not translated. */
-  form: string;
+  sample: string | number | boolean;
+  /** What to write, where the sample does not say it all. It is Java's and JSON's vocabulary, so it is not translated. */
+  form?: string;
   /** Gives undefined for a value that does not fit. */
-  convert(value: unknown, zone: string | undefined): Hessian | undefined;
+  convert(value: unknown, setting: Setting): Hessian | undefined;
 }
 
 function digits(value: unknown, form: RegExp): string | undefined {
@@ -21,6 +29,8 @@ const decimal = (value: unknown) => digits(value, /^-?\d+(\.\d+)?([eE][+-]?\d{1,
 function integer(bits: number): Scalar {
   const limit = 2n ** BigInt(bits - 1);
   return {
+    // In quotes, a long stays whole when someone writes a real id in its place.
+    sample: bits === 64 ? '0' : 0,
     form: `${-limit}..${limit - 1n}`,
     convert(value) {
       const text = whole(value);
@@ -30,43 +40,42 @@ function integer(bits: number): Scalar {
   };
 }
 
-const floating = (round: (value: number) => number): Scalar => ({
-  form: '1.5',
+/** A float travels as a double, which turns 0.1 into 0.10000000149011612. */
+export function shortestFloat(value: number): number {
+  for (let precision = 1; precision <= 9; precision++) {
+    const candidate = Number(value.toPrecision(precision));
+    if (Math.fround(candidate) === value) return candidate;
+  }
+  return value;
+}
+
+const significant = (text: string) => text.replace(/[eE].*|\D/g, '').replace(/^0+|0+$/g, '');
+
+/** `held` gives the ways to write what the type would hold. One of them must have the digits that were asked for. */
+const floating = (digitCount: number, held: (value: number) => number[]): Scalar => ({
+  sample: 0,
+  form: `1.5 (<= ${digitCount} digits)`,
   convert(value) {
     if (value === 'NaN' || value === 'Infinity' || value === '-Infinity') return new Double(Number(value));
-    const number = Number(decimal(value));
-    return Number.isFinite(round(number)) ? new Double(number) : undefined;
+    const text = decimal(value);
+    const isExact = (number: number) => Number.isFinite(number) && significant(String(number)) === significant(text!);
+    return text !== undefined && held(Number(text)).some(isExact) ? new Double(Number(text)) : undefined;
   },
 });
-
-const timeOf = (value: unknown) => (typeof value === 'string' ? readTime(value) : undefined);
-
-const date = (wrap: (date: Date) => Hessian): Scalar => ({
-  form: '"2026-01-02 03:04:05" | "2026-01-02T03:04:05.678+08:00"',
-  convert(value, zone) {
-    if (Number.isSafeInteger(value) && Math.abs(Number(value)) <= 8.64e15) return wrap(new Date(Number(value)));
-    const time = timeOf(value);
-    if (!time || time.local.microsecond || time.local.nanosecond) return undefined;
-    const known = time.offset ?? zone;
-    if (known) return wrap(new Date(toInstant(time, known).epochMilliseconds));
-    // With no zone to go by, the provider reads the text in its own. It takes this one form, without a fraction.
-    return time.local.millisecond ? undefined : time.local.toString().replace('T', ' ');
-  },
-});
-
-const sqlDate = (name: string) => date((value) => new JavaObject(name, ['value', value]));
 
 const boolean: Scalar = {
+  sample: false,
   form: 'true | false',
   convert: (value) => (typeof value === 'boolean' ? value : undefined),
 };
 
 const character: Scalar = {
-  form: '"a"',
+  sample: 'a',
   convert: (value) => (typeof value === 'string' && value.length === 1 ? value : undefined),
 };
 
-export const bytes: Scalar = {
+const bytes: Scalar = {
+  sample: '',
   form: '"base64" | [0, -1]',
   convert(value) {
     if (Array.isArray(value)) {
@@ -85,52 +94,41 @@ const boxes: [primitive: string, box: string, Scalar][] = [
   ['short', 'Short', integer(16)],
   ['int', 'Integer', integer(32)],
   ['long', 'Long', integer(64)],
-  ['float', 'Float', floating(Math.fround)],
-  ['double', 'Double', floating(Number)],
+  ['float', 'Float', floating(6, (value) => [Math.fround(value), shortestFloat(Math.fround(value))])],
+  ['double', 'Double', floating(15, (value) => [value])],
 ];
 
 const others: Record<string, Scalar> = {
-  'java.lang.String': { form: '"text"', convert: (value) => (typeof value === 'string' ? value : undefined) },
-  'java.math.BigInteger': { form: '"123"', convert: whole },
+  'java.lang.String': {
+    sample: '',
+    form: '"text"',
+    convert: (value) => (typeof value === 'string' ? value : undefined),
+  },
+  'java.math.BigInteger': { sample: '0', convert: whole },
   'java.math.BigDecimal': {
-    form: '"199.90"',
+    sample: '0.00',
     convert(value) {
       const text = decimal(value);
       return text && new JavaObject('java.math.BigDecimal', ['value', text]);
     },
   },
-  'java.util.Date': date((value) => value),
-  'java.sql.Timestamp': sqlDate('java.sql.Timestamp'),
-  'java.sql.Date': sqlDate('java.sql.Date'),
-  'java.time.LocalDateTime': {
-    form: '"2026-01-02 03:04:05"',
-    convert(value) {
-      const time = timeOf(value);
-      return time?.offset ? undefined : time?.local.toString();
-    },
-  },
-  'java.time.LocalDate': {
-    form: '"2026-01-02"',
-    convert: (value) => (String(value).length === 10 ? timeOf(value)?.local.toPlainDate().toString() : undefined),
-  },
-  'java.time.LocalTime': {
-    form: '"03:04:05"',
-    convert(value) {
-      const time = typeof value === 'string' ? readTime(`2000-01-01T${value}`) : undefined;
-      return time?.offset ? undefined : time?.local.toPlainTime().toString();
-    },
-  },
+  ...timeScalars,
 };
 
-export const scalars = new Map<string, Scalar>([
+const scalars = new Map<string, Scalar>([
   ...boxes.flatMap(([primitive, box, scalar]) => [[primitive, scalar] as const, [`java.lang.${box}`, scalar] as const]),
   ...Object.entries(others),
 ]);
 
+export const scalarFor = ({ name, args }: JavaType) =>
+  name === ARRAY && args[0]!.name === 'byte' ? bytes : scalars.get(name);
+
+/** Whether a value of this class arrives as one, even where the provider does not know what to expect. */
+export const keepsItsClass = (name: string) =>
+  /^java\.(lang\.(Long|Integer|Double|String|Boolean)|math\.BigDecimal)$/.test(name);
+
 /** For a number whose Java type is not declared: the narrowest of these that holds it exactly. */
-export function untypedNumber(text: string): Hessian | undefined {
-  const significant = text.replace(/[eE].*|\D/g, '').replace(/^0+|0+$/g, '').length;
-  const decimalTypes = significant <= 15 || String(Number(text)) === text ? ['double'] : [];
-  const candidates = [...(/^-?\d+$/.test(text) ? ['int', 'long'] : decimalTypes), 'java.math.BigDecimal'];
-  return candidates.map((name) => scalars.get(name)!.convert(text, undefined)).find((value) => value !== undefined);
+export function untypedNumber(text: string, setting: Setting): Hessian | undefined {
+  const candidates = [...(/^-?\d+$/.test(text) ? ['int', 'long'] : ['double']), 'java.math.BigDecimal'];
+  return candidates.map((name) => scalars.get(name)!.convert(text, setting)).find((value) => value !== undefined);
 }

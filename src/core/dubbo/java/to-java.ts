@@ -7,13 +7,13 @@ import { isRecord, looksRounded, numberText } from '../../text/json.ts';
 import { suggest } from '../../text/suggest.ts';
 import { HessianMap, TypedList, type Hessian } from '../hessian/values.ts';
 import type { Classes, JavaClass } from './definition.ts';
-import { bytes, scalars, untypedNumber } from './scalars.ts';
-import { ARRAY, binaryName, isMap, isPrimitive, isSequence, isSet, isVariable, OBJECT, showType } from './types.ts';
+import { keepsItsClass, scalarFor, untypedNumber, type Setting } from './scalars.ts';
+import { hasJavaTime } from './times.ts';
+import { binaryName, isMap, isOpen, isPrimitive, isSequence, isSet, isVariable, OBJECT, showType } from './types.ts';
 import type { JavaType } from './types.ts';
 
-export interface Rules {
+export interface Rules extends Setting {
   classes: Classes;
-  zone: string | undefined;
   /** Lets 7 stand for "7". It is off while the arguments must choose between overloads. */
   numberAsText: boolean;
 }
@@ -22,17 +22,33 @@ function misfit(path: string, type: JavaType, form: string): Problem {
   return new Problem('usage', t`${path} does not fit ${showType(type)}.`, t`Write it like ${form}.`);
 }
 
-function toMap(value: Record<string, unknown>, type: JavaType, path: string, rules: Rules): HessianMap {
-  if (typeof value.class === 'string') {
-    const cause = t`${path} has a key named "class", which Dubbo would load as a Java class.`;
-    throw new Problem('usage', cause, t`Leave that key out.`);
-  }
+const isEntry = (item: unknown): item is { key: unknown; value: unknown } =>
+  isRecord(item) && Object.keys(item).sort().join() === 'key,value';
+
+/** A map is an object or, for keys that JSON cannot hold, a list of {key, value}. */
+function toMap(given: unknown, type: JavaType, path: string, rules: Rules): HessianMap {
   const [keyType = OBJECT, valueType = OBJECT] = type.args;
+  const keyOf = (text: string) =>
+    keyType.name === 'java.lang.Boolean' && /^(true|false)$/.test(text) ? text === 'true' : text;
+  const pairs = isRecord(given)
+    ? Object.entries(given).map(([key, value]) => ({ key: keyOf(key), value, at: `${path}.${key}` }))
+    : Array.isArray(given) &&
+      given.every(isEntry) &&
+      given.map((entry, index) => ({ ...entry, at: `${path}[${index}]` }));
+  if (!pairs) throw misfit(path, type, '{…} | [{"key": …, "value": …}]');
+
+  const seen = new Set<Hessian>();
   return new HessianMap(
-    Object.entries(value).flatMap(([key, inner]) => [
-      toJava(key, keyType, `${path}.${key} (key)`, rules),
-      toJava(inner, valueType, `${path}.${key}`, rules),
-    ]),
+    pairs.flatMap(({ key, value, at }) => {
+      const entry = [toJava(key, keyType, `${at} (key)`, rules), toJava(value, valueType, at, rules)] as const;
+      if (entry[0] === 'class' && typeof entry[1] === 'string') {
+        const cause = t`${path} has a key named "class", which Dubbo would load as a Java class.`;
+        throw new Problem('usage', cause, t`Leave that key out.`);
+      }
+      if (seen.has(entry[0])) throw new Problem('usage', t`${at} repeats a key of its map.`, t`Keep one of them.`);
+      seen.add(entry[0]);
+      return entry;
+    }),
   );
 }
 
@@ -60,8 +76,9 @@ function toBean(value: Record<string, unknown>, declared: JavaType, path: string
       const cause = t`${path}.${key} is not a field of ${showType({ name, args: [] })}.`;
       throw new Problem('usage', cause, suggest(key, [...fields!.keys()]));
     });
-  // Without the class, an element of a nested list or of a type variable would stay a map.
-  return new HessianMap(['class', name, ...entries]);
+  // Without the class, an element of a nested list or of a type variable would stay a map. A class that only the caller
+  // has named is left for the provider to find in its own signature.
+  return new HessianMap(fields ? ['class', name, ...entries] : entries);
 }
 
 function toEnum(value: unknown, { constants }: JavaClass, type: JavaType, path: string): string {
@@ -75,10 +92,14 @@ function toUntyped(value: unknown, type: JavaType, path: string, rules: Rules): 
   if (typeof value === 'string' || typeof value === 'boolean') return value;
   if (Array.isArray(value)) return value.map((item, index) => toJava(item, OBJECT, `${path}[${index}]`, rules));
   if (!isRecord(value)) {
-    const number = untypedNumber(numberText(value) ?? '');
+    const number = untypedNumber(numberText(value) ?? '', rules);
     if (number === undefined) throw misfit(path, type, '1.5');
     return number;
   }
+  // Such as {"class": "Long", "value": "7"}, where a bare 7 would arrive as an Integer.
+  const boxed = typeof value.class === 'string' && Object.keys(value).length === 2 ? binaryName(value.class) : '';
+  if (keepsItsClass(boxed) && 'value' in value)
+    return toJava(value.value, { name: boxed, args: [] }, `${path}.value`, rules);
   if (type.name === OBJECT.name && typeof value.class !== 'string') return toMap(value, OBJECT, path, rules);
   if (isVariable(type) && value.class === undefined) {
     const cause = t`The metadata does not say which class ${path} has (${type.name}).`;
@@ -91,11 +112,15 @@ export function toJava(value: unknown, type: JavaType, path: string, rules: Rule
   if (value === null && !isPrimitive(type)) return null;
   if (looksRounded(value) && !/^(java\.lang\.)?(double|float)$/i.test(type.name)) throw roundedNumber(path);
 
-  const scalar = type.name === ARRAY && type.args[0]?.name === 'byte' ? bytes : scalars.get(type.name);
+  if (type.name.startsWith('java.time.') && !hasJavaTime(rules.release)) {
+    const cause = t`Dubbo ${rules.release!} cannot take ${type.name}, which ${path} is.`;
+    throw new Problem('unsupported', cause, t`Pass null, or leave it out.`);
+  }
+  const scalar = scalarFor(type);
   if (scalar) {
     const given = rules.numberAsText && type.name === 'java.lang.String' ? (numberText(value) ?? value) : value;
-    const converted = scalar.convert(given, rules.zone);
-    if (converted === undefined) throw misfit(path, type, scalar.form);
+    const converted = scalar.convert(given, rules);
+    if (converted === undefined) throw misfit(path, type, scalar.form ?? JSON.stringify(scalar.sample));
     return converted;
   }
   if (isSequence(type)) {
@@ -105,11 +130,12 @@ export function toJava(value: unknown, type: JavaType, path: string, rules: Rule
   }
   const known = rules.classes.get(type.name);
   if (known && known.constants.length > 0) return toEnum(value, known, type, path);
-  if (known || isMap(type)) {
+  if (isMap(type)) return toMap(value, type, path, rules);
+  if (known) {
     if (!isRecord(value)) throw misfit(path, type, '{…}');
-    return known ? toBean(value, type, path, rules) : toMap(value, type, path, rules);
+    return toBean(value, type, path, rules);
   }
-  if (type.name.startsWith('java.') && !/\.(Object|Serializable|Number|Comparable|CharSequence)$/.test(type.name)) {
+  if (type.name.startsWith('java.') && !isOpen(type)) {
     throw new Problem(
       'unsupported',
       t`TxLens cannot send ${type.name}, which ${path} is.`,

@@ -6,6 +6,8 @@ import { isoTime } from '../../text/time.ts';
 import { malformed, MAX_DEPTH, tooDeep } from '../hessian/reader.ts';
 import { HessianMap, JavaObject, type Hessian } from '../hessian/values.ts';
 import type { Classes } from './definition.ts';
+import { shortestFloat } from './scalars.ts';
+import { textOfGetters } from './times.ts';
 import { isMap, OBJECT, type JavaType } from './types.ts';
 
 /** JSON repeats an object that Java shares, so a small reply can unfold without end. */
@@ -16,15 +18,6 @@ const exactNumber = (text: string): Json => (String(Number(text)) === text ? Num
 function fromLong(value: bigint): Json {
   const number = Number(value);
   return Number.isSafeInteger(number) ? number : JSON.rawJSON(String(value));
-}
-
-/** A float travels as a double, which turns 0.1 into 0.10000000149011612. */
-function shortestFloat(value: number): number {
-  for (let precision = 1; precision <= 9; precision++) {
-    const candidate = Number(value.toPrecision(precision));
-    if (Math.fround(candidate) === value) return candidate;
-  }
-  return value;
 }
 
 function fromBigInteger(object: JavaObject): Json {
@@ -52,7 +45,8 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
     return json;
   }
 
-  function fromMap({ entries }: HessianMap, type: JavaType): Json {
+  function fromMap(map: HessianMap, type: JavaType): Json {
+    const { entries } = map;
     const fields = classes.get(type.name)?.fields;
     const valueType = (!fields && isMap(type) && type.args[1]) || OBJECT;
     const object: Record<string, Json> = {};
@@ -61,8 +55,12 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
       const value = entries[at + 1]!;
       const name = isPlainKey(key) ? String(key) : undefined;
       if (name === undefined || Object.hasOwn(object, name)) return fromEntries(entries, type, valueType);
-      // Dubbo names every bean's class. It is news only where it is not the declared one.
-      if (name === 'class' && value === type.name) continue;
+      if (name === 'class') {
+        const text = textOfGetters(map, value);
+        if (text) return text;
+        // Dubbo names every bean's class. It is news only where it is not the declared one.
+        if (value === type.name) continue;
+      }
       setOwn(object, name, child(name, value, fields?.get(name) ?? valueType));
     }
     return object;

@@ -15,12 +15,16 @@ export const isPrimitive = ({ name }: JavaType) => primitives.has(name);
 /** Such as the T of List<T>. Metadata does not say what a class's own variable stands for. */
 export const isVariable = (type: JavaType) => type.name !== ARRAY && !type.name.includes('.') && !isPrimitive(type);
 
+/** A place that takes values of many classes, so that the value must say which it is. */
+export const isOpen = (type: JavaType) =>
+  isVariable(type) || /^java\.\w+\.(Object|Serializable|Number|Comparable|CharSequence)$/.test(type.name);
+
 /** So that a person can write String for java.lang.String. */
 const packages = {
   'java.lang': 'Object String Boolean Byte Short Integer Long Float Double Character',
-  'java.util': 'List Set Map Collection Date',
+  'java.util': 'List Set Map Collection Date UUID',
   'java.math': 'BigDecimal BigInteger',
-  'java.time': 'LocalDate LocalTime LocalDateTime Instant',
+  'java.time': 'LocalDate LocalTime LocalDateTime Instant Duration OffsetDateTime ZonedDateTime YearMonth',
 };
 const wellKnown = new Map(
   Object.entries(packages).flatMap(([prefix, names]) => names.split(' ').map((name) => [name, `${prefix}.${name}`])),

@@ -8,7 +8,8 @@ export interface Provider extends Address {
   application: string | undefined;
   version: string | undefined;
   group: string | undefined;
-  tag: string | undefined;
+  /** It gets only calls that carry one of these. */
+  tags: string[];
   release: string | undefined;
   token: string | undefined;
   methods: string[];
@@ -35,7 +36,7 @@ export function toProvider(
     application: get('application'),
     version: get('version') === '0.0.0' ? undefined : get('version'),
     group: get('group'),
-    tag: get('dubbo.tag'),
+    tags: list('dubbo.tag'),
     // Before 2.7, `dubbo` was the release. Since then it is the protocol's version, 2.0.2.
     release: get('release') ?? (get('dubbo') === '2.0.2' ? undefined : get('dubbo')),
     token: get('token'),

@@ -3,6 +3,7 @@
 import type { Socket } from 'node:net';
 import { t } from '@vscode/l10n';
 import zookeeper from 'node-zookeeper-client';
+import type { Login } from '../../config/registry-address.ts';
 import { showAddress, type Address } from '../../config/values.ts';
 import { codeOf, Problem } from '../../problem.ts';
 
@@ -35,12 +36,14 @@ export class Session {
   readonly #markEnded: (problem: Problem) => void;
   #cause: Problem | undefined;
 
-  constructor(address: Address, timeout: number) {
+  constructor(address: Address, login: Login | undefined, timeout: number) {
     this.#address = showAddress(address);
     this.#timeout = timeout;
     ({ promise: this.ended, resolve: this.#markEnded } = Promise.withResolvers<Problem>());
     this.#client = zookeeper.createClient('unused', { sessionTimeout: SESSION_TIMEOUT_MS, retries: 0 });
     const manager = (this.#manager = (this.#client as unknown as { connectionManager: Manager }).connectionManager);
+
+    if (login) this.#client.addAuthInfo('digest', Buffer.from(`${login.username}:${login.password}`));
 
     // Its own address parser cannot read IPv6.
     manager.servers = [address];
@@ -70,11 +73,10 @@ export class Session {
     return this.#read(path, onChange, (done) => this.#client.getChildren(path, onChange, done));
   }
 
-  async text(path: string, onChange: () => void): Promise<string | undefined> {
-    const data = await this.#read<Buffer | undefined>(path, onChange, (done) =>
-      this.#client.getData(path, onChange, done),
+  text(path: string, onChange: () => void): Promise<string | undefined> {
+    return this.#read(path, onChange, (done) =>
+      this.#client.getData(path, onChange, (error, data: Buffer | undefined) => done(error, data?.toString() ?? '')),
     );
-    return data?.toString();
   }
 
   end(why: string, kind: 'unreachable' | 'timeout' = 'unreachable'): void {
@@ -88,6 +90,8 @@ export class Session {
   }
 
   #read<T>(path: string, onChange: () => void, start: (done: Callback<T>) => void): Promise<T | undefined> {
+    // A path is made of what providers have registered. No node has such a one, and the library would throw.
+    if (/\/\.{0,2}(\/|$)|\p{Cc}/u.test(path)) return Promise.resolve(undefined);
     return this.#guarded<T | undefined>((resolve, reject) =>
       start((error, value) => {
         const code = error && 'code' in error ? error.code : undefined;
@@ -98,7 +102,8 @@ export class Session {
           this.#client.exists(path, onChange, (failure, stat) => (failure || stat) && onChange());
           resolve(undefined);
         } else if (code === NO_AUTH) {
-          reject(new Problem('login', t`ZooKeeper denies reading ${path}.`, t`Ask for read access to that node.`));
+          const next = t`Set registry_username and registry_password to a digest login that may read it.`;
+          reject(new Problem('login', t`ZooKeeper denies reading ${path}.`, next));
         } else {
           reject(new Problem('server', t`ZooKeeper failed to read ${path}.`, t`Look in its log.`, error.toString()));
         }

@@ -1,4 +1,5 @@
 // The dubbo:// frame: da bb, flags, status, an 8-byte id, a 4-byte length, then the body.
+import { MAX_REPLY_MB } from './protocol.ts';
 
 export const REQUEST = 0x80;
 export const TWO_WAY = 0x40;
@@ -6,9 +7,6 @@ export const EVENT = 0x20;
 export const SERIALIZATION = 0x1f;
 export const HESSIAN2 = 2;
 export const OK = 20;
-
-/** Dubbo's own default is 8 MB. */
-export const MAX_BODY_MB = 64;
 
 const MAGIC = 0xdabb;
 const HEADER = 16;
@@ -30,29 +28,35 @@ export function encodeFrame({ flags, status, id, body }: Frame): Buffer {
   return Buffer.concat([header, body]);
 }
 
+/** A frame that is too large gives its id, and its body is passed over. After 'not-dubbo', nothing can be read. */
+export type Piece = Frame | { tooLarge: bigint } | 'not-dubbo';
+
 /** Cuts a stream into frames. A large body is joined once, when all of it is there. */
 export class FrameSplitter {
   #chunks: Buffer[] = [];
+  /** Negative while a body is being passed over. */
   #size = 0;
   #needed = HEADER;
 
-  /** After 'not-dubbo' or 'too-large', the stream cannot be read further. */
-  *push(chunk: Buffer): Generator<Frame | 'not-dubbo' | 'too-large'> {
-    this.#chunks.push(chunk);
+  *push(chunk: Buffer): Generator<Piece> {
+    if (this.#size + chunk.length > 0) this.#chunks.push(this.#size < 0 ? chunk.subarray(-this.#size) : chunk);
     this.#size += chunk.length;
     while (this.#size >= this.#needed) {
       const bytes = this.#chunks.length === 1 ? this.#chunks[0]! : Buffer.concat(this.#chunks);
       this.#chunks = [bytes];
       if (bytes.readUInt16BE() !== MAGIC) return yield 'not-dubbo';
       const end = HEADER + bytes.readUInt32BE(12);
-      if (end > MAX_BODY_MB * 2 ** 20) return yield 'too-large';
+      const isTooLarge = end > MAX_REPLY_MB * 2 ** 20;
       this.#needed = end;
-      if (bytes.length < end) return;
+      if (bytes.length < end && !isTooLarge) return;
 
       this.#chunks = bytes.length > end ? [bytes.subarray(end)] : [];
       this.#size = bytes.length - end;
       this.#needed = HEADER;
-      yield { flags: bytes[2]!, status: bytes[3]!, id: bytes.readBigUInt64BE(4), body: bytes.subarray(HEADER, end) };
+      const id = bytes.readBigUInt64BE(4);
+      yield isTooLarge
+        ? { tooLarge: id }
+        : { flags: bytes[2]!, status: bytes[3]!, id, body: bytes.subarray(HEADER, end) };
     }
   }
 }

@@ -87,6 +87,7 @@ public final class Model {
         public ZonedDateTime zonedDateTime;
         public OffsetDateTime offsetDateTime;
         public Duration duration;
+        public YearMonth month;
         public UUID uuid;
         public byte[] bytes;
         public int[] ints;

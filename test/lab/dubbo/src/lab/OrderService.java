@@ -3,6 +3,7 @@ package lab;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import lab.Model.*;
 
 public interface OrderService {
@@ -10,6 +11,9 @@ public interface OrderService {
     Page<Order> queryOrders(OrderQuery query);
     /** For large replies. */
     List<Order> listOrders(int count);
+    /** Unlike those of listOrders, these differ in nearly every field. */
+    List<Order> listVariedOrders(int count);
+    CompletableFuture<Order> getOrderLater(long id);
     String find(long id);
     String find(String number);
     String find(String number, int limit);

@@ -1,7 +1,9 @@
 package lab;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.dubbo.config.ApplicationConfig;
 import org.apache.dubbo.config.MetadataReportConfig;
 import org.apache.dubbo.config.ProtocolConfig;
@@ -50,6 +52,17 @@ public class Provider {
                 DUBBO.protocol(dubbo);
                 export(ArchiveService.class, (id, year) -> "order " + id + " of " + year, null);
             }
+            case "coupon" -> {
+                registryConfig.setUseAsMetadataCenter(false);
+                registryConfig.setParameters(new HashMap<>(Map.of("registry-type", "service")));
+                DUBBO.protocol(dubbo);
+                export(StockService.class, sku -> sku.length(), "2.7.0");
+            }
+            case "feed" -> {
+                System.setProperty("dubbo.application.register-mode", "instance");
+                application.setMetadataType("remote");
+                DUBBO.protocol(triple);
+            }
             default -> throw new IllegalArgumentException("Unknown application: " + app);
         }
         SERVICES.forEach(DUBBO::service);
@@ -58,7 +71,7 @@ public class Provider {
         Thread.currentThread().join();
     }
 
-    private static <T> ServiceConfig<T> export(Class<T> type, T implementation, String version) {
+    static <T> ServiceConfig<T> export(Class<T> type, T implementation, String version) {
         ServiceConfig<T> service = new ServiceConfig<>();
         service.setId(type.getSimpleName() + System.identityHashCode(service));
         service.setInterface(type);

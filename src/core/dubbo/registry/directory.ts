@@ -1,0 +1,108 @@
+// Services and their providers, from both kinds of registration.
+import { t } from '@vscode/l10n';
+import { attempt, isProblem } from '../../problem.ts';
+import type { Directory, Found, Summary } from '../backend.ts';
+import { parseDefinition } from '../java/definition.ts';
+import { keyOf, summarize } from '../selection.ts';
+import type { Wire } from '../transport/wire.ts';
+import { Applications } from './applications.ts';
+import { findPresence } from './presence.ts';
+import type { Provider } from './provider.ts';
+import { parsedOnce } from './remembered.ts';
+import { applyRules } from './rules.ts';
+import type { Entries, Metadata, Naming } from './stores.ts';
+
+const unreadableEntries = (service: string, { unreadable }: Entries<Provider>) =>
+  unreadable > 0 ? [t`Registry entries of ${service} that make no sense: ${unreadable}.`] : [];
+
+/** Most of Dubbo 3's providers register both ways. */
+function merged(service: string, byInterface: Provider[], byApplication: Provider[] = []): Provider[] {
+  if (byApplication.length === 0) return byInterface;
+  const id = (one: Provider) => `${one.protocol} ${one.host} ${one.port} ${keyOf(service, one)}`;
+  const known = new Set(byInterface.map(id));
+  return [...byInterface, ...byApplication.filter((one) => !known.has(id(one)))];
+}
+
+/** For a part that the rest is of use without. */
+async function orNothing<T>(work: Promise<T[]> | undefined, incomplete: string[]): Promise<T[]> {
+  const result = work ? await attempt(work) : [];
+  if (!isProblem(result)) return result;
+  incomplete.push(result.message);
+  return [];
+}
+
+export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): Directory {
+  const applications = new Applications(naming, metadata, wire);
+  const definitionOf = parsedOnce(parseDefinition);
+  const summaries = new WeakMap<Provider[], Summary>();
+
+  async function allByApplication(): Promise<Found<Map<string, Provider[]>>> {
+    const incomplete: string[] = [];
+    const instances = await applications.providers(await orNothing(naming.applications(), incomplete));
+    const found = new Map<string, Provider[]>();
+    for (const [service, providers] of instances.found.flatMap((instance) => [...instance])) {
+      if (!found.get(service)?.push(...providers)) found.set(service, [...providers]);
+    }
+    return { found, incomplete: [...incomplete, ...instances.incomplete] };
+  }
+
+  async function providersOf(service: string): Promise<Found<Provider[]>> {
+    const incomplete: string[] = [];
+    const [listed, mapped] = await Promise.all([
+      naming.providers(service),
+      orNothing(metadata.mapping(service), incomplete),
+    ]);
+    // An instance that has registered by interface too need not be asked.
+    const known = new Set(listed.entries.map(({ host, port }) => `${host} ${port}`));
+    const isWanted = ({ host, port }: { host: string; port: number }) => !known.has(`${host} ${port}`);
+    // With no metadata center there is no mapping either, so any application may have it.
+    const owners = mapped.length > 0 || known.size > 0 ? mapped : await orNothing(naming.applications(), incomplete);
+    const instances = await applications.providers(owners, isWanted);
+    const byApplication = instances.found.flatMap((instance) => instance.get(service) ?? []);
+    const all = merged(service, listed.entries, byApplication);
+    const ruled = all.length > 0 ? await applyRules(naming, metadata, service, all) : { found: all, incomplete: [] };
+    incomplete.push(...unreadableEntries(service, listed), ...instances.incomplete, ...ruled.incomplete);
+    return { found: ruled.found, incomplete };
+  }
+
+  return {
+    label: naming.label,
+    providers: providersOf,
+    presence: (names) => findPresence(naming, metadata, names),
+
+    async interfaces() {
+      const incomplete: string[] = [];
+      const [registered, mapped, byApplication] = await Promise.all([
+        naming.interfaces(),
+        orNothing(metadata.mapped?.(), incomplete),
+        allByApplication(),
+      ]);
+      const found = [...new Set([...registered, ...mapped, ...byApplication.found.keys()])].sort();
+      return { found, incomplete: [...incomplete, ...byApplication.incomplete] };
+    },
+
+    async summaries(services) {
+      const { found: byApplication, incomplete } = await allByApplication();
+      const summaryOf = async (service: string): Promise<Summary> => {
+        const listed = await attempt(naming.providers(service));
+        if (isProblem(listed)) {
+          incomplete.push(listed.message);
+          return { ...summarize(service, []), providers: undefined };
+        }
+        incomplete.push(...unreadableEntries(service, listed));
+        const providers = merged(service, listed.entries, byApplication.get(service));
+        if (providers.length === 0) {
+          return { ...summarize(service, []), applications: await orNothing(metadata.mapping(service), incomplete) };
+        }
+        if (!summaries.has(providers)) summaries.set(providers, summarize(service, providers));
+        return summaries.get(providers)!;
+      };
+      return { found: await Promise.all(services.map(summaryOf)), incomplete };
+    },
+
+    async definition(service, provider) {
+      const text = (await metadata.definition(service, provider)) ?? (await applications.definition(service, provider));
+      return text ? definitionOf(`${keyOf(service, provider)} (${provider.application ?? ''})`, text) : undefined;
+    },
+  };
+}

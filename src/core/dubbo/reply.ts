@@ -1,0 +1,95 @@
+// Narrowing a reply to chosen fields, and to what a model has room for. It stays JSON throughout.
+import { tokensOf } from '../pipeline/cap.ts';
+import { isRecord, setOwn, type Json } from '../text/json.ts';
+import { tabulated } from '../text/json-tables.ts';
+
+type Fields = Map<string, Fields | string>;
+
+/**
+ * Keeps the fields at paths such as records.id, where a list stands for each of its items. The call has run by now,
+ * so a path that matches nothing is only named, and if none matches, nothing is left out.
+ */
+export function pickFields(value: Json, paths: string[]): { value: Json; missingFields: string[] } {
+  const wanted: Fields = new Map();
+  for (const path of paths) {
+    const steps = path
+      .replace(/\[\*?\]/g, '')
+      .replace(/^\$?\./, '')
+      .split('.');
+    let level: Fields | string = wanted;
+    for (const [at, step] of steps.entries()) {
+      if (typeof level === 'string') break;
+      level.set(step, at === steps.length - 1 ? path : (level.get(step) ?? new Map()));
+      level = level.get(step)!;
+    }
+  }
+  const leaves = (fields: Fields | string): string[] =>
+    typeof fields === 'string' ? [fields] : [...fields.values()].flatMap(leaves);
+  const missing = new Set(leaves(wanted));
+  const count = missing.size;
+
+  function pick(inner: Json, fields: Fields | string): Json {
+    if (typeof fields === 'string') return (missing.delete(fields), inner);
+    if (Array.isArray(inner)) return inner.map((item) => pick(item, fields));
+    if (!isRecord(inner)) return inner;
+    const kept = [...fields].filter(([name]) => Object.hasOwn(inner, name));
+    return Object.fromEntries(kept.map(([name, below]) => [name, pick(inner[name] as Json, below)]));
+  }
+  const picked = pick(value, wanted);
+  return { value: missing.size < count ? picked : value, missingFields: [...missing] };
+}
+
+/** An object with more keys than this is a map, and is cut like a list. */
+const MOST_FIELDS = 100;
+const CHARACTERS_PER_ITEM = 100;
+const CUTS_SHOWN = 5;
+
+/** Keeps so many items of each list. Gives undefined as soon as that is more than `room` values. */
+function prune(reply: Json, items: number, room: number, maskText: (text: string) => string) {
+  const cuts = new Map<string, string>();
+  let left = room;
+  const note = (path: string, shown: number, total: number, unit: string) => {
+    if (shown < total && !cuts.has(path)) cuts.set(path, `${path} has ${shown} of ${total} ${unit}`);
+  };
+  function copy(value: Json, path: string): Json {
+    if (--left < 0) return null;
+    if (typeof value === 'string') {
+      const most = (items + 1) * CHARACTERS_PER_ITEM;
+      left -= Math.min(value.length, most) / 16;
+      // Half of a phone number, or of JSON in a string, would escape masking.
+      const whole = value.length > most ? maskText(value) : value;
+      note(path, most, whole.length, 'characters');
+      return whole.length > most ? whole.slice(0, most).toWellFormed() : whole;
+    }
+    if (Array.isArray(value)) {
+      note(path, items, value.length, 'items');
+      const each = `${path}[]`;
+      return value.slice(0, items).map((item) => copy(item, each));
+    }
+    if (!isRecord(value)) return value;
+    const keys = Object.keys(value);
+    const most = Math.max(items, MOST_FIELDS);
+    note(path, most, keys.length, 'entries');
+    const kept: Record<string, Json> = {};
+    for (const key of keys.slice(0, most)) setOwn(kept, key, copy(value[key] as Json, `${path}.${key}`));
+    return kept;
+  }
+  const value = copy(reply, '$');
+  const said = [...cuts.values()];
+  const cut =
+    said.length > CUTS_SHOWN ? [...said.slice(0, CUTS_SHOWN), `${said.length - CUTS_SHOWN} more are cut`] : said;
+  return left < 0 ? undefined : { value, cut };
+}
+
+/** Cuts the ends off lists and texts until the reply costs about so many tokens, and says what it cut. */
+export function fitReply(reply: Json, tokens: number, mask: (text: string) => string): { value: Json; cut: string[] } {
+  const masked = new Map<string, string>();
+  const maskText = (text: string) => masked.get(text) ?? masked.set(text, mask(text)).get(text)!;
+  for (let items = tokens; ;) {
+    // Few values cost under a token, so a reply with many more is not worth measuring.
+    const pruned = prune(reply, items, items > 1 ? tokens * 1.5 : Infinity, maskText);
+    const cost = pruned ? tokensOf(JSON.stringify(tabulated(pruned.value))) : tokens * 3;
+    if (pruned && (cost <= tokens || items === 1)) return pruned;
+    items = Math.max(1, Math.floor(items * Math.min(0.9, tokens / cost)));
+  }
+}

@@ -1,0 +1,83 @@
+// Calls that go straight to providers.
+import { t } from '@vscode/l10n';
+import type { AddressMap } from '../../config/registry-address.ts';
+import { showAddress, type Address } from '../../config/values.ts';
+import { attempt, isProblem, joinProblems, type Problem } from '../../problem.ts';
+import type { Call, Sender } from '../backend.ts';
+import { TypedList } from '../hessian/values.ts';
+import { toJson } from '../java/to-json.ts';
+import { erased } from '../java/types.ts';
+import type { Provider } from '../registry/provider.ts';
+import { dubboProtocol } from './dubbo-protocol.ts';
+import type { Invocation, Protocol } from './protocol.ts';
+
+/** How many providers are tried for a connection. They share the timeout. */
+const MAX_CONNECT_TRIES = 3;
+
+const protocolOf = async ({ protocol }: Provider): Promise<Protocol> =>
+  protocol === 'dubbo' ? dubboProtocol : (await import('./triple.ts')).triple;
+
+export function obstacle({ protocol, serializations, parameters }: Provider): string | undefined {
+  if (protocol !== 'dubbo' && protocol !== 'tri') return t`it speaks ${protocol}, and TxLens speaks dubbo and tri`;
+  if (parameters.get('ssl-enabled') === 'true') return t`it needs TLS`;
+  if (parameters.get('proxy') === 'nativestub') return t`it is a protobuf service`;
+  if (serializations.includes('hessian2')) return undefined;
+  return t`it takes ${serializations.join(', ')}, and TxLens sends hessian2`;
+}
+
+/** $invoke takes maps in place of the service's own classes, so no API jar is needed. */
+export const genericCall = ({ service, method, values, attachments, tag }: Call, timeout: number): Invocation => ({
+  service,
+  method: '$invoke',
+  types: ['java.lang.String', '[Ljava.lang.String;', '[Ljava.lang.Object;'],
+  args: [method.name, new TypedList('[string', method.parameters.map(erased)), new TypedList('[object', values)],
+  attachments: { ...attachments, generic: 'true', ...(tag && { 'dubbo.tag': tag }) },
+  timeout,
+});
+
+export class Wire {
+  readonly timeout: number;
+  readonly #addressMap: AddressMap;
+
+  constructor(addressMap: AddressMap, timeout: number) {
+    this.#addressMap = addressMap;
+    this.timeout = timeout;
+  }
+
+  async prepare(call: Call): Promise<Sender> {
+    const protocols = await Promise.all(call.providers.map(protocolOf));
+    const refusals = protocols.map((protocol) => protocol.refusal?.(call.attachments));
+    const providers = call.providers.filter((_, at) => !refusals[at]);
+    if (providers.length === 0) throw refusals[0]!;
+    const invocation = genericCall(call, call.timeout ?? this.timeout);
+    return {
+      send: async (zone, signal) => {
+        const { provider, channel } = await this.connectToOne(providers, Math.min(this.timeout, invocation.timeout));
+        const started = performance.now();
+        const reply = await channel.call(provider, invocation, signal);
+        const elapsedMs = Math.round(performance.now() - started);
+        const value = toJson(reply, call.method.returns, call.definition?.classes ?? new Map(), zone);
+        return { provider: showAddress(provider), elapsedMs, value };
+      },
+    };
+  }
+
+  /** Moving on to another provider is safe only here, before anything is written. */
+  async connectToOne(providers: Provider[], timeout: number) {
+    const tries = providers.slice(0, MAX_CONNECT_TRIES);
+    const failures: Problem[] = [];
+    for (const provider of tries) {
+      const protocol = await protocolOf(provider);
+      const channel = await attempt(protocol.connect(this.#reachable(provider), Math.ceil(timeout / tries.length)));
+      if (!isProblem(channel)) return { provider, channel };
+      failures.push(channel);
+    }
+    throw joinProblems(failures);
+  }
+
+  #reachable({ host, port }: Address): Address {
+    const mapped = (wanted: number) => this.#addressMap.find(([from]) => from.host === host && from.port === wanted);
+    const [, to] = mapped(port) ?? mapped(0) ?? [];
+    return { host: to?.host ?? host, port: to?.port || port };
+  }
+}
