@@ -57,7 +57,7 @@ export interface Directory {
   /** Every interface's name, sorted. */
   interfaces(): Promise<Found<string[]>>;
   summaries(services: string[]): Promise<Found<Summary[]>>;
-  /** Of every version and group. Empty if there is no such service. `wanted` is for one that cannot list them. */
+  /** Of every version and group. Empty if there is no such service. The search may end once `wanted` is found. */
   providers(service: string, wanted?: ServiceKey): Promise<Found<Provider[]>>;
   /** Undefined if the provider has published none. */
   definition(service: string, provider: Provider): Promise<Definition | undefined>;

@@ -28,13 +28,13 @@ export class Dubbo {
   }
 
   async describe(key: ServiceKey, method: string | undefined) {
-    const { service, ...providers } = await this.#find(key);
+    const { service, ...providers } = await this.#find(key.service);
     return describeService(this.#backend, { ...key, service }, providers, method);
   }
 
   /** Does all that can be done without sending: finds the providers and the method, and checks the arguments. */
   async prepare(choice: Choice, wanted: Wanted, options: Pick<Call, 'attachments' | 'timeout'>) {
-    const { service, found, incomplete } = await this.#find(choice);
+    const { service, found, incomplete } = await this.#find(choice.service, choice);
     const usable = callable(this.#backend, { ...choice, service }, found);
     const first = usable[0]!;
     const definition = await this.#backend.definition(service, first);
@@ -50,16 +50,17 @@ export class Dubbo {
       method: showSignature(bound.method),
       pinned: isPinned ? providers.map(urlOf) : [],
       incomplete: fewGaps(incomplete),
+      isUnchecked:
+        !definition && wanted.args.some((arg) => typeof arg === 'object' && arg !== null && !JSON.isRawJSON(arg)),
       ...(await this.#backend.prepare(call)),
     };
   }
 
   /** Takes an interface's full name, or its simple name where only one has it. */
-  async #find(key: ServiceKey): Promise<Found<Provider[]> & { service: string }> {
+  async #find(name: string, wanted?: ServiceKey): Promise<Found<Provider[]> & { service: string }> {
     const backend = this.#backend;
-    const name = key.service;
     const isFullName = /^[\p{L}_$][\p{L}\d_$-]*(\.[\p{L}\d_$-]+)+$/u.test(name);
-    const direct = isFullName ? await backend.providers(name, key) : undefined;
+    const direct = isFullName ? await backend.providers(name, wanted) : undefined;
     if (direct?.found.length) return { service: name, ...direct };
 
     const { found: interfaces, incomplete } = await backend.interfaces();
@@ -74,7 +75,7 @@ export class Dubbo {
       const next = interfaces.length > 0 ? suggest(name, interfaces) : t`Start its provider.`;
       throw notFound(t`${backend.label} has no service ${name}.`, next, incomplete);
     }
-    const providers = (service === name && direct) || (await backend.providers(service, key));
+    const providers = (service === name && direct) || (await backend.providers(service, wanted));
     if (providers.found.length > 0) return { service, ...providers };
     const applications = (await backend.summaries([service])).found[0]?.applications ?? [];
     const next =

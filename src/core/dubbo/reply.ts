@@ -41,6 +41,8 @@ export function pickFields(value: Json, paths: string[]): { value: Json; missing
 
 /** An object with more keys than this is a map, and is cut like a list. */
 const MOST_FIELDS = 100;
+/** Fewer whole orders are of more use than more orders that each lack a few lines. */
+const INNER_ITEMS = 20;
 const CHARACTERS_PER_ITEM = 100;
 const CUTS_SHOWN = 5;
 
@@ -62,9 +64,10 @@ function prune(reply: Json, items: number, room: number, maskText: (text: string
       return whole.length > most ? whole.slice(0, most).toWellFormed() : whole;
     }
     if (Array.isArray(value)) {
-      note(path, items, value.length, 'items');
+      const most = items > 1 && path.includes('[]') ? Math.max(items, INNER_ITEMS) : items;
+      note(path, most, value.length, 'items');
       const each = `${path}[]`;
-      return value.slice(0, items).map((item) => copy(item, each));
+      return value.slice(0, most).map((item) => copy(item, each));
     }
     if (!isRecord(value)) return value;
     const keys = Object.keys(value);

@@ -37,12 +37,15 @@ function wrongTag({ tags }: Provider, tag: string | undefined): string | undefin
   return tags.length > 0 ? t`it serves only the tag ${tags.join(', ')}` : t`it has no tag`;
 }
 
+export const serves = (provider: Provider, { version, group }: ServiceKey) =>
+  (!version || provider.version === version) && (!group || provider.group === group);
+
 /** The providers of the version and group that were asked for, or all of them where none was. */
-export function matching({ service, version, group }: ServiceKey, providers: Provider[]): Provider[] {
-  const found = providers.filter((one) => (!version || one.version === version) && (!group || one.group === group));
+export function matching(key: ServiceKey, providers: Provider[]): Provider[] {
+  const found = providers.filter((provider) => serves(provider, key));
   if (found.length > 0) return found;
-  const cause = t`No provider serves ${showKey({ service, version, group })}.`;
-  throw new Problem('not-found', cause, t`Choose from: ${listed(distinctKeys(service, providers))}.`);
+  const cause = t`No provider serves ${showKey(key)}.`;
+  throw new Problem('not-found', cause, t`Choose from: ${listed(distinctKeys(key.service, providers))}.`);
 }
 
 function chosen(wanted: string, key: string, providers: Provider[]): Provider[] {

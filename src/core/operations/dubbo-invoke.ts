@@ -77,7 +77,12 @@ export const dubboInvoke = change({
           [t`Application`, call.application ?? ''],
           [t`Registry`, call.registry],
         ],
-        effects: [t`This method may change data. TxLens sends it once, and cannot undo it.`],
+        effects: [
+          t`This method may change data. TxLens sends it once, and cannot undo it.`,
+          ...(call.isUnchecked
+            ? [t`The provider publishes no metadata, so the fields were not checked. It drops a misspelt one.`]
+            : []),
+        ],
         warning: call.warning,
       }),
       async send() {

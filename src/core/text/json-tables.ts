@@ -43,7 +43,7 @@ function layOut(rows: Row[], keys: string[], same?: Row): Layout {
 
     const innerSame: Row | undefined = same && !isList && present.length === values.length ? {} : undefined;
     const { columns, cells } = layOut(objects as Row[], innerKeys, innerSame);
-    if (innerSame && Object.keys(innerSame).length > 0) setOwn(same!, key, innerSame);
+    if (innerSame && Object.keys(innerSame).length > 0) setOwn<Json>(same!, key, innerSame);
     const cell = (value: Json): Json => (Array.isArray(value) ? value.map(cell) : isRow(value) ? cells(value) : null);
     return [[{ [isList ? `${key}[]` : key]: columns }, (row) => cell(row[key]!)]];
   });

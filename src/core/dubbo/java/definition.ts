@@ -76,7 +76,7 @@ function collectClasses(types: unknown[], root: unknown): Classes {
     const { name } = typeNamed(owner);
     const constants = Array.isArray(entry.enums) ? entry.enums.map(String) : [];
     // The JDK's classes are listed with their private fields, which are not how one writes a date.
-    if (!name.includes('.') || (name.startsWith('java.') && constants.length === 0)) continue;
+    if (!name.includes('.') || (/^(java|org\.apache\.dubbo)\./.test(name) && constants.length === 0)) continue;
     // Inside itself, a class is listed again with no fields.
     if (classes.has(name) && properties.length + constants.length === 0) continue;
     const fields = properties.map(

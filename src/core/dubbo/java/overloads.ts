@@ -122,7 +122,9 @@ export function bind(
   const faults: string[] = [];
   function convert(candidate: Candidate): Bound[] {
     try {
-      const values = candidate.types.map((type, at) => toJava(candidate.args[at], type, `args[${at}]`, rules));
+      const values = candidate.types.map((type, at) =>
+        toJava(candidate.args[at], type, `args[${at}]`, { ...rules, isOpen: type !== candidate.method.parameters[at] }),
+      );
       return [{ method: candidate.method, values }];
     } catch (error) {
       if (isSole || !(error instanceof Problem)) throw error;

@@ -8,6 +8,8 @@ export interface Setting {
   zone: string | undefined;
   /** The provider's Dubbo. */
   release: string | undefined;
+  /** The provider may not know what class to expect, so it would leave text as text. */
+  isOpen?: boolean;
 }
 
 export interface Scalar {
@@ -125,6 +127,7 @@ export const scalarFor = ({ name, args }: JavaType) =>
 
 /** Whether a value of this class arrives as one, even where the provider does not know what to expect. */
 export const keepsItsClass = (name: string) =>
+  Object.hasOwn(timeScalars, name) ||
   /^java\.(lang\.(Long|Integer|Double|String|Boolean)|math\.BigDecimal)$/.test(name);
 
 /** For a number whose Java type is not declared: the narrowest of these that holds it exactly. */

@@ -33,22 +33,26 @@ const timeOf = (value: unknown) => (typeof value === 'string' ? readTime(value) 
 
 const isBefore = (release: string, least: string) => release.localeCompare(least, 'en', { numeric: true }) < 0;
 
-/** Whether the provider's Hessian has the stand-ins for java.time. */
-export const hasJavaTime = (release: string | undefined) => !release || !isBefore(release, '2.5.6');
+/** Whether the provider's Hessian can read the type. An older one would take a UUID for all zeros. */
+export function canRead(release: string | undefined, type: string): boolean {
+  if (type === 'java.util.UUID') return !isBefore(release ?? '', '2.7.8');
+  return !type.startsWith('java.time.') || !release || !isBefore(release, '2.5.6');
+}
 
 function local(
   sample: string,
+  textSince: string,
   read: (value: string) => WrittenTime | undefined,
   asText: (time: Temporal.PlainDateTime) => string,
   asHandle: (time: Temporal.PlainDateTime) => Hessian,
 ): Scalar {
   return {
     sample,
-    convert(value, { release }) {
+    convert(value, { release, isOpen }) {
       const time = typeof value === 'string' ? read(value) : undefined;
       if (!time || time.offset) return undefined;
       // Text is what dubbo-admin can carry too, but older providers do not convert it.
-      return release && !isBefore(release, '2.7.9') ? asText(time.local) : asHandle(time.local);
+      return !isOpen && release && !isBefore(release, textSince) ? asText(time.local) : asHandle(time.local);
     },
   };
 }
@@ -59,14 +63,14 @@ const isEpochMilliseconds = (value: unknown): value is number =>
 const date = (wrap: (date: Date) => Hessian): Scalar => ({
   sample: '2026-01-02 03:04:05',
   form: '"2026-01-02 03:04:05" | "2026-01-02T03:04:05.678+08:00"',
-  convert(value, { zone }) {
+  convert(value, { zone, isOpen }) {
     if (isEpochMilliseconds(value)) return wrap(new Date(value));
     const time = timeOf(value);
     if (!time || time.local.microsecond || time.local.nanosecond) return undefined;
     const known = time.offset ?? zone;
     if (known) return wrap(new Date(toInstant(time, known).epochMilliseconds));
     // With no zone to go by, the provider reads the text in its own. It takes this one form, without a fraction.
-    return time.local.millisecond ? undefined : time.local.toString().replace('T', ' ');
+    return isOpen || time.local.millisecond ? undefined : time.local.toString().replace('T', ' ');
   },
 });
 
@@ -100,15 +104,17 @@ export const timeScalars: Record<string, Scalar> = {
   'java.sql.Timestamp': sqlDate('java.sql.Timestamp'),
   'java.sql.Date': sqlDate('java.sql.Date'),
   'java.sql.Time': sqlDate('java.sql.Time'),
-  'java.time.LocalDateTime': local('2026-01-02 03:04:05', readTime, String, dateTimeHandle),
+  'java.time.LocalDateTime': local('2026-01-02 03:04:05', '2.7.10', readTime, String, dateTimeHandle),
   'java.time.LocalDate': local(
     '2026-01-02',
+    '2.7.10',
     (value) => (value.length === 10 ? readTime(value) : undefined),
     (time) => time.toPlainDate().toString(),
     dateHandle,
   ),
   'java.time.LocalTime': local(
     '03:04:05',
+    '2.7.18',
     (value) => readTime(`2000-01-01T${value}`),
     (time) => time.toPlainTime().toString(),
     timeHandle,
@@ -139,12 +145,10 @@ export const timeScalars: Record<string, Scalar> = {
   },
   'java.util.UUID': {
     sample: '123e4567-e89b-12d3-a456-426614174000',
-    convert(value) {
-      if (typeof value !== 'string' || !/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) return undefined;
-      const bits = BigInt(`0x${value.replaceAll('-', '')}`);
-      const [most, least] = [BigInt.asIntN(64, bits >> 64n), BigInt.asIntN(64, bits)];
-      return new JavaObject('java.util.UUID', ['mostSigBits', most, 'leastSigBits', least]);
-    },
+    convert: (value) =>
+      typeof value === 'string' && /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)
+        ? new JavaObject('java.util.UUID', ['value', value])
+        : undefined,
   },
 };
 

@@ -8,7 +8,7 @@ import { suggest } from '../../text/suggest.ts';
 import { HessianMap, TypedList, type Hessian } from '../hessian/values.ts';
 import type { Classes, JavaClass } from './definition.ts';
 import { keepsItsClass, scalarFor, untypedNumber, type Setting } from './scalars.ts';
-import { hasJavaTime } from './times.ts';
+import { canRead } from './times.ts';
 import { binaryName, isMap, isOpen, isPrimitive, isSequence, isSet, isVariable, OBJECT, showType } from './types.ts';
 import type { JavaType } from './types.ts';
 
@@ -99,7 +99,7 @@ function toUntyped(value: unknown, type: JavaType, path: string, rules: Rules): 
   // Such as {"class": "Long", "value": "7"}, where a bare 7 would arrive as an Integer.
   const boxed = typeof value.class === 'string' && Object.keys(value).length === 2 ? binaryName(value.class) : '';
   if (keepsItsClass(boxed) && 'value' in value)
-    return toJava(value.value, { name: boxed, args: [] }, `${path}.value`, rules);
+    return toJava(value.value, { name: boxed, args: [] }, `${path}.value`, { ...rules, isOpen: true });
   if (type.name === OBJECT.name && typeof value.class !== 'string') return toMap(value, OBJECT, path, rules);
   if (isVariable(type) && value.class === undefined) {
     const cause = t`The metadata does not say which class ${path} has (${type.name}).`;
@@ -112,8 +112,8 @@ export function toJava(value: unknown, type: JavaType, path: string, rules: Rule
   if (value === null && !isPrimitive(type)) return null;
   if (looksRounded(value) && !/^(java\.lang\.)?(double|float)$/i.test(type.name)) throw roundedNumber(path);
 
-  if (type.name.startsWith('java.time.') && !hasJavaTime(rules.release)) {
-    const cause = t`Dubbo ${rules.release!} cannot take ${type.name}, which ${path} is.`;
+  if (!canRead(rules.release, type.name)) {
+    const cause = t`${path} is a ${type.name}, which this provider's Dubbo (${rules.release ?? '?'}) is not known to read.`;
     throw new Problem('unsupported', cause, t`Pass null, or leave it out.`);
   }
   const scalar = scalarFor(type);

@@ -5,9 +5,16 @@ import * as z from 'zod';
 import { attempt, isProblem, Problem } from '../../problem.ts';
 import { isRecord, parseOrNothing } from '../../text/json.ts';
 import type { Found } from '../backend.ts';
-import { showKey } from '../service-key.ts';
+import { keyOf } from '../selection.ts';
 import type { Wire } from '../transport/wire.ts';
-import { ask, METADATA_SERVICE, metadataServiceAt } from './metadata-service.ts';
+import {
+  ask,
+  exportedUrls,
+  METADATA_SERVICE,
+  metadataServiceAt,
+  ownDefinition,
+  serviceOf,
+} from './metadata-service.ts';
 import { toProvider, type Provider } from './provider.ts';
 import { Remembered } from './remembered.ts';
 import type { Instance, Metadata, Naming } from './stores.ts';
@@ -27,8 +34,18 @@ const endpoints = z.array(z.object({ protocol: z.string(), port: z.int().min(1).
 
 type Exports = Map<string, z.infer<typeof exported>[]>;
 
-/** An application with no services, or one that is not Dubbo's, has none. */
-const revisionOf = ({ metadata }: Instance) => metadata.get('dubbo.metadata.revision')?.replace(/^0$/, '') ?? '';
+const REVISION = 'dubbo.metadata.revision';
+
+/** Other frameworks register in the same place, and an application with no services has the revision 0. */
+const servesDubbo = ({ metadata }: Instance) =>
+  metadata.get(REVISION) !== '0' && (metadata.has(REVISION) || metadata.has('dubbo.metadata-service.url-params'));
+
+/** Dubbo 2.7 can register with no revision. Its services are then known only for as long as the entry stays. */
+const ownRevisions = new WeakMap<Instance, string>();
+function revisionOf(instance: Instance): string {
+  const revision = instance.metadata.get(REVISION) ?? ownRevisions.get(instance);
+  return revision ?? ownRevisions.set(instance, crypto.randomUUID()).get(instance)!;
+}
 
 function metadataServiceOf(application: string, instance: Instance): Provider {
   const given = parseOrNothing(instance.metadata.get('dubbo.metadata-service.url-params') ?? '');
@@ -56,7 +73,7 @@ export class Applications {
   readonly #metadata: Metadata;
   readonly #wire: Wire;
   readonly #exports = new Remembered<Exports>();
-  readonly #definitions = new Remembered<unknown>();
+  readonly #definitions = new Remembered<string | undefined>();
   readonly #providers = new WeakMap<Instance, Map<string, Provider[]>>();
 
   constructor(naming: Naming, metadata: Metadata, wire: Wire) {
@@ -77,7 +94,7 @@ export class Applications {
       if (!listed || isProblem(listed)) return [];
       if (listed.unreadable > 0)
         incomplete.push(t`Registry entries of ${application} that make no sense: ${listed.unreadable}.`);
-      const wanted = listed.entries.filter((instance) => revisionOf(instance) && isWanted(instance));
+      const wanted = listed.entries.filter((instance) => servesDubbo(instance) && isWanted(instance));
       const revisions = [...Map.groupBy(wanted, revisionOf)].map(async ([revision, instances]) => {
         const key = `${application} ${revision}`;
         const exports = await this.#exports.get(key, () => this.#readExports(application, revision, instances));
@@ -90,18 +107,17 @@ export class Applications {
     return { found: (await Promise.all(applications.map(read))).flat(), incomplete };
   }
 
-  /** The signatures as the provider itself has them. From Dubbo 3.1 on, it keeps none. */
   async definition(service: string, provider: Provider): Promise<string | undefined> {
-    const { application, release = '', host } = provider;
-    if (!application || !/^(2\.7|3\.0)\./.test(release)) return undefined;
-    const instance = (await this.#naming.instances(application))?.entries.find((one) => one.host === host);
-    if (!instance) return undefined;
-    const key = showKey({ ...provider, service });
-    const answer = await this.#definitions.get(`${application} ${revisionOf(instance)} ${key}`, () =>
-      ask(this.#wire, [metadataServiceOf(application, instance)], 'getServiceDefinition', key),
+    const { application, host } = provider;
+    const listed = application ? await attempt(this.#naming.instances(application)) : undefined;
+    const instance = isProblem(listed) ? undefined : listed?.entries.find((one) => one.host === host);
+    if (!application || !instance) return undefined;
+    const answer = await this.#definitions.get(
+      `${application} ${revisionOf(instance)} ${keyOf(service, provider)}`,
+      () => ownDefinition(this.#wire, metadataServiceOf(application, instance), service, provider),
     );
     if (isProblem(answer)) throw answer;
-    return (typeof answer === 'string' && answer) || undefined;
+    return answer;
   }
 
   #expanded(application: string, instance: Instance, exports: Exports): Map<string, Provider[]> {
@@ -110,9 +126,18 @@ export class Applications {
   }
 
   async #readExports(application: string, revision: string, instances: Instance[]): Promise<Exports> {
+    const services = instances.map((instance) => metadataServiceOf(application, instance));
+    if (!instances[0]!.metadata.has(REVISION)) {
+      const providers = await exportedUrls(this.#wire, services[0]!);
+      const all = providers.map((one) => ({
+        ...one,
+        name: serviceOf(one),
+        params: Object.fromEntries(one.parameters),
+      }));
+      return Map.groupBy(all, ({ name }) => name);
+    }
     const isReported = instances[0]!.metadata.get('dubbo.metadata.storage-type') === 'remote';
     const report = isReported ? await this.#metadata.services(application, revision) : undefined;
-    const services = instances.map((instance) => metadataServiceOf(application, instance));
     const answer = report ? parseOrNothing(report) : await ask(this.#wire, services, 'getMetadataInfo', revision);
     const { data } = metadataInfo.safeParse(answer);
     if (!data) {

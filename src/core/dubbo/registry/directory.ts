@@ -1,9 +1,11 @@
 // Services and their providers, from both kinds of registration.
 import { t } from '@vscode/l10n';
+import { showAddress } from '../../config/values.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Directory, Found, Summary } from '../backend.ts';
 import { parseDefinition } from '../java/definition.ts';
-import { keyOf, summarize } from '../selection.ts';
+import { keyOf, serves, summarize } from '../selection.ts';
+import type { ServiceKey } from '../service-key.ts';
 import type { Wire } from '../transport/wire.ts';
 import { Applications } from './applications.ts';
 import { findPresence } from './presence.ts';
@@ -46,23 +48,29 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
     return { found, incomplete: [...incomplete, ...instances.incomplete] };
   }
 
-  async function providersOf(service: string): Promise<Found<Provider[]>> {
+  async function providersOf(service: string, wanted?: ServiceKey): Promise<Found<Provider[]>> {
     const incomplete: string[] = [];
-    const [listed, mapped] = await Promise.all([
-      naming.providers(service),
-      orNothing(metadata.mapping(service), incomplete),
-    ]);
+    const [listed, mapped] = await Promise.all([naming.providers(service), orNothing(metadata.mapping(service), incomplete)]);
+    incomplete.push(...unreadableEntries(service, listed));
     // An instance that has registered by interface too need not be asked.
-    const known = new Set(listed.entries.map(({ host, port }) => `${host} ${port}`));
-    const isWanted = ({ host, port }: { host: string; port: number }) => !known.has(`${host} ${port}`);
-    // With no metadata center there is no mapping either, so any application may have it.
-    const owners = mapped.length > 0 || known.size > 0 ? mapped : await orNothing(naming.applications(), incomplete);
-    const instances = await applications.providers(owners, isWanted);
-    const byApplication = instances.found.flatMap((instance) => instance.get(service) ?? []);
-    const all = merged(service, listed.entries, byApplication);
-    const ruled = all.length > 0 ? await applyRules(naming, metadata, service, all) : { found: all, incomplete: [] };
-    incomplete.push(...unreadableEntries(service, listed), ...instances.incomplete, ...ruled.incomplete);
-    return { found: ruled.found, incomplete };
+    const known = new Set(listed.entries.map(showAddress));
+    let all = listed.entries;
+    async function add(names: string[]): Promise<string[]> {
+      const instances = await applications.providers(names, (instance) => !known.has(showAddress(instance)));
+      all = merged(service, all, instances.found.flatMap((instance) => instance.get(service) ?? []));
+      return instances.incomplete;
+    }
+    incomplete.push(...(await add(mapped)));
+    const isFound = () => all.some((provider) => !wanted || serves(provider, wanted));
+    if (!wanted || !isFound()) {
+      // An application that reports to no metadata center, or to another, is in no mapping.
+      const gaps: string[] = [];
+      const names = await orNothing(naming.applications(), gaps);
+      gaps.push(...(await add(names.filter((name) => !mapped.includes(name)))));
+      if (!isFound()) incomplete.push(...gaps);
+    }
+    const ruled = await applyRules(naming, metadata, service, all);
+    return { found: ruled.found, incomplete: [...incomplete, ...ruled.incomplete] };
   }
 
   return {

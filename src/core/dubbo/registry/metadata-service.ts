@@ -1,11 +1,12 @@
 // Asks a provider about itself. Its metadata service refuses $invoke, so these are plain calls.
 import { t } from '@vscode/l10n';
-import type { Address } from '../../config/values.ts';
-import { Problem } from '../../problem.ts';
+import { showAddress, type Address } from '../../config/values.ts';
+import { attempt, isProblem, Problem } from '../../problem.ts';
 import { toJson } from '../java/to-json.ts';
 import { OBJECT } from '../java/types.ts';
+import { keyOf } from '../selection.ts';
 import { obstacle, type Wire } from '../transport/wire.ts';
-import { toProvider, type Provider } from './provider.ts';
+import { parseProvider, toProvider, type Provider } from './provider.ts';
 
 export const METADATA_SERVICE = 'org.apache.dubbo.metadata.MetadataService';
 
@@ -34,5 +35,24 @@ export async function ask(wire: Wire, services: Provider[], method: string, ...a
   const { provider, channel } = await wire.connectToOne(usable, timeout);
   const types = args.map(() => 'java.lang.String');
   const invocation = { service: METADATA_SERVICE, method, types, args, attachments: {}, timeout };
-  return toJson(await channel.call(provider, invocation, undefined), OBJECT, new Map(), 'UTC');
+  const answer = await attempt(channel.call(provider, invocation, undefined));
+  if (!isProblem(answer)) return toJson(answer, OBJECT, new Map(), 'UTC');
+  // Its own words say that the call may have run, which would be taken for the user's call.
+  const cause = t`The metadata service at ${showAddress(provider)} failed (${answer.kind}).`;
+  throw new Problem(answer.kind, cause, t`Look in the provider's log.`, answer.detail);
+}
+
+export const serviceOf = ({ parameters, path }: Provider) => parameters.get('interface') ?? path;
+
+export async function exportedUrls(wire: Wire, metadataService: Provider): Promise<Provider[]> {
+  const urls = await ask(wire, [metadataService], 'getExportedURLs');
+  const providers = (Array.isArray(urls) ? urls : []).flatMap((url) => parseProvider(String(url)) ?? []);
+  return providers.filter((provider) => !serviceOf(provider).startsWith(METADATA_SERVICE));
+}
+
+/** The signatures as the provider itself has them. From Dubbo 3.1 on, it keeps none. */
+export async function ownDefinition(wire: Wire, metadataService: Provider, service: string, provider: Provider) {
+  if (!/^(2\.7|3\.0)\./.test(provider.release ?? '')) return undefined;
+  const text = await ask(wire, [metadataService], 'getServiceDefinition', keyOf(service, provider));
+  return (typeof text === 'string' && text) || undefined;
 }

@@ -121,10 +121,12 @@ export async function applyRules(
       incomplete.push(isProblem(text) ? text.message : t`The rule ${key} cannot be read, and is not applied.`);
     else if (parsed.enabled !== 'false') rules.set(key, parsed);
   }
-  const [overrides = []] = await Promise.all([
-    naming.overrides?.(service),
+  const [listed = []] = await Promise.all([
+    naming.overrides && attempt(naming.overrides(service)),
     Promise.all([...new Set(providers.flatMap(keysOf))].map(read)),
   ]);
+  if (isProblem(listed)) incomplete.push(listed.message);
+  const overrides = isProblem(listed) ? [] : listed;
   if (rules.size + overrides.length === 0) return { found: providers, incomplete };
 
   const found = providers.map((provider) => {

@@ -53,7 +53,9 @@ public class Provider {
                 export(ArchiveService.class, (id, year) -> "order " + id + " of " + year, null);
             }
             case "coupon" -> {
-                registryConfig.setUseAsMetadataCenter(false);
+                // It reports to a group of its own, so with the registry's address alone it has to be asked.
+                DUBBO.metadataReport(new MetadataReportConfig(registry + "?group=reports"));
+                application.setMetadataType("local");
                 registryConfig.setParameters(new HashMap<>(Map.of("registry-type", "service")));
                 DUBBO.protocol(dubbo);
                 export(StockService.class, sku -> sku.length(), "2.7.0");
