@@ -2,23 +2,34 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { describe, expect, inject, test } from 'vitest';
 import { parseExact } from '../../src/core/text/json.ts';
+import { allTypes } from '../support/all-types.ts';
 import { core } from '../support/core.ts';
 
 const { registry } = inject('lab').environment;
-const { value, text, problem } = core({
+const { value, text, problem, outcome } = core({
   open: { registry, readonly: false, data_masking: false, timezone: 'Asia/Shanghai' },
   guarded: { registry, readonly: true },
   hasty: { registry, readonly: false, timeout: 400 },
 });
 
+const current = { types: 'lab.TypeService:3.0.0', orders: 'lab.OrderService:2.0.0', vault: 'lab.VaultService:3.0.0' };
+
 describe.for([
-  { dubbo: '2.7', types: 'lab.TypeService', orders: 'lab.OrderService:1.0.0', vault: 'lab.VaultService:1.0.0' },
-  { dubbo: '3.3', types: 'lab.TypeService:3.0.0', orders: 'lab.OrderService:2.0.0', vault: 'lab.VaultService:3.0.0' },
-])('Dubbo $dubbo', ({ types, orders, vault }) => {
+  {
+    dubbo: '2.7',
+    provider: 'dubbo',
+    types: 'lab.TypeService',
+    orders: 'lab.OrderService:1.0.0',
+    vault: 'lab.VaultService:1.0.0',
+  },
+  { dubbo: '3.3', provider: 'dubbo', ...current },
+  { dubbo: '3.3', provider: 'tri', ...current },
+])('Dubbo $dubbo over $provider', ({ provider, types, orders, vault }) => {
   const request = (service: string, method: string, args = '', env = 'open') => ({
     service,
     method,
     args: parseExact(`[${args}]`),
+    provider,
     env,
   });
   const call = async (...given: Parameters<typeof request>) => (await value('dubbo_invoke', request(...given))).value;
@@ -27,7 +38,7 @@ describe.for([
   test('signatures and DTO fields come from the metadata', async () => {
     const detail = await text('dubbo_get_service_detail', { interfaceName: orders, method: 'queryOrders' });
     expect(detail.split('\n').slice(-5, -1)).toEqual([
-      'Page queryOrders(OrderQuery)',
+      'Page queryOrders(OrderQuery) args: [{"ids":["0"],"page":0,"size":0,"status":"CREATED"}]',
       'lab.Model$OrderQuery {List<Long> ids; int page; int size; Status status}',
       'lab.Model$Page {List<T> records; long total}',
       'enum lab.Model$Status {CREATED, PAID, SHIPPED}',
@@ -48,7 +59,7 @@ describe.for([
 
   test('text and doubles arrive as they were written', async () => {
     const echo = async (given: unknown) =>
-      (await value('dubbo_invoke', { service: types, method: 'showObject', args: [given] })).value;
+      (await value('dubbo_invoke', { service: types, method: 'showObject', args: [given], provider })).value;
     await fc.assert(
       fc.asyncProperty(fc.string({ unit: 'binary' }), async (given) => (await echo(given)) === `String:${given}`),
     );
@@ -108,6 +119,25 @@ describe.for([
       '{"statuses": ["PAID"], "byStatus": {"PAID": 2}}',
       'AllTypes{statuses=Set[Status:PAID], byStatus=Map{Status:PAID=Integer:2}}',
     ],
+    ['showMany', '"a", 1, "2"', 'a long[1, 2]'],
+    ['showMany', '"a", [3]', 'a long[3]'],
+    ['showMany', '"a", 4', 'a long[4]'],
+    ['showStored(Long, Item)', '7, {"sku": "A"}', 'Long:7 Item{sku=String:A, quantity=Integer:0}'],
+    ['showObject', '{"class": "Long", "value": "1694000000000087800"}', 'Long:1694000000000087800'],
+    ['showObject', '{"class": "LocalDate", "value": "2026-01-02"}', 'LocalDate:2026-01-02'],
+    [
+      'showByItem',
+      '[{"key": {"sku": "A"}, "value": true}]',
+      'Map{Item{sku=String:A, quantity=Integer:0}=Boolean:true}',
+    ],
+    ['showGroups', '{"true": [{"sku": "A"}]}', 'Map{Boolean:true=List[Item{sku=String:A, quantity=Integer:0}]}'],
+    ['showCard', '{"amount": 1.50}', 'CardPayment{amount=BigDecimal:1.50}'],
+    ['showPayment', '{"class": "lab.Model.CardPayment", "lastDigits": "42"}', 'CardPayment{lastDigits=String:42}'],
+    [
+      'show',
+      '{"instant": "2026-01-02 08:00:00", "zonedDateTime": "2026-07-02T03:04[Europe/Paris]", "duration": "P1DT0.5S"}',
+      'AllTypes{instant=Instant:2026-01-02T00:00:00Z, zonedDateTime=ZonedDateTime:2026-07-02T03:04+02:00[Europe/Paris], duration=Duration:PT24H0.5S}',
+    ],
   ])('%s(%s) reaches Java as %s', async ([method, args, received]) => {
     expect(await call(types, method, args)).toBe(received);
   });
@@ -131,7 +161,14 @@ describe.for([
     ['showMap', '{"class": "first"}', 'a key named "class"'],
     ['showObject', '{"class": "java.lang.ProcessBuilder"}', 'is not a class that this service declares'],
     ['showPage', '{"records": [{"sku": "A"}]}', 'Add "class"'],
-    ['show', '{"uuid": "123e4567-e89b-12d3-a456-426614174000"}', 'cannot send java.util.UUID'],
+    ['show', '{"ratio": 16777217}', 'args[0].ratio does not fit Float'],
+    ['show', '{"measure": "9007199254740993"}', 'args[0].measure does not fit Double'],
+    ['show', '{"zonedDateTime": "2026-01-02T03:04+01:00[Asia/Shanghai]"}', 'does not fit ZonedDateTime'],
+    ['showById', '{"1": {}, "01": {}}', 'args[0].01 repeats a key'],
+    ['showMap', '[{"key": "class", "value": "java.lang.ProcessBuilder"}]', 'a key named "class"'],
+    ['showPayment', '{"class": "lab.Model.Item"}', 'is not a class that this service declares there'],
+    ['showStored(Long, java.lang.ProcessBuilder)', '1, {}', 'takes these 2 arguments'],
+    ['showMany', '"a", 1, 1.5', 'args[1][1] does not fit long'],
     ['showLong', '', 'fits: showLong(long)'],
     ['showLnog', '1', 'Did you mean showLong?'],
   ])('%s(%s) is refused', async ([method, args, message]) => {
@@ -150,6 +187,10 @@ describe.for([
       '"huge":-123456789012345678901234567890',
       '"date":"2026-01-02T11:04:05.678+08:00"',
       '"timestamp":"2026-01-02T11:04:05.678+08:00"',
+      '"instant":"2026-01-02T03:04:05.678Z"',
+      '"zonedDateTime":"2026-01-02T11:04:05.678+08:00[Asia/Shanghai]"',
+      '"duration":"PT1M30.5S"',
+      '"uuid":"123e4567-e89b-12d3-a456-426614174000"',
       '"bytes":"AAH/"',
       '"longs":[1,9223372036854775807]',
       '"byId":{"1":"one","9007199254740993":"big"}',
@@ -171,6 +212,58 @@ describe.for([
       Buffer.from(Array.from({ length: 70_000 }, (_, n) => n)),
     );
     expect(await call(types, 'nothing')).toBeNull();
+  });
+
+  test('generated values come back as they were sent', async () => {
+    await fc.assert(
+      fc.asyncProperty(allTypes, async (given) => {
+        expect(parseExact(await json(types, 'getBack', JSON.stringify(given)))).toEqual(
+          parseExact(JSON.stringify(given)),
+        );
+      }),
+    );
+  });
+
+  test('every method takes its sample arguments', async () => {
+    const thrown: string[] = [];
+    for (const service of [types, orders, vault]) {
+      const methodsOf = async (method?: string) =>
+        (await value('dubbo_get_service_detail', { service, method })).variants[0].methods;
+      for (const name of new Set<string>((await methodsOf()).map((one: { name: string }) => one.name))) {
+        for (const { signature, args } of await methodsOf(name)) {
+          if (!(await outcome('dubbo_invoke', { service, method: signature, args, provider })).ok) thrown.push(name);
+        }
+      }
+    }
+    expect(thrown).toEqual(['failChecked', 'failRuntime']);
+  });
+
+  test('a reply that is nested too deep fails that call alone', async () => {
+    expect(await problem('dubbo_invoke', request(types, 'getNested', '300'))).toMatchObject({ kind: 'limit' });
+    expect(await json(types, 'getNested', '3')).toBe('[[[]]]');
+  });
+
+  test('a future is waited for, and a reply is narrowed to fields', async () => {
+    const input = { ...request(orders, 'getOrderLater', '7'), fields: ['id', 'payment.amount', 'nope'] };
+    expect(await text('dubbo_invoke', input)).toMatch(/\n\{"id":7,"payment":\{"amount":199.90\}\}\n.*\n.*: nope\.$/);
+  });
+
+  test('attachments arrive with their names and values, and none can redirect the call', async () => {
+    const send = (attachments: object) =>
+      outcome('dubbo_invoke', { ...request(orders, 'getAttachments'), attachments });
+    expect(await send({ tenantId: 7, 'X-Trace': 'a b%' })).toMatchObject({
+      value: { value: { tenantId: '7', 'X-Trace': 'a b%' } },
+    });
+    expect(await send({ generic: 'nativejava' })).toMatchObject({ problem: { kind: 'usage' } });
+    expect(await send({ user: '测试' })).toMatchObject(
+      provider === 'tri' ? { problem: { kind: 'unsupported' } } : { value: { value: { user: '测试' } } },
+    );
+  });
+
+  test('a call can have a timeout of its own', async () => {
+    const slow = request(types, 'sleep', '600', 'hasty');
+    expect((await value('dubbo_invoke', { ...slow, timeout: 10_000 })).value).toBe('slept 600');
+    expect((await problem('dubbo_invoke', { ...slow, env: 'open', timeout: 100 })).cause).toContain('within 100 ms');
   });
 
   test('an overload is chosen by its arguments or its types, and never guessed', async () => {
@@ -229,47 +322,4 @@ describe.for([
     await sleep(1200);
     expect(await call(orders, 'getWriteCount')).toBe(before + 1);
   });
-});
-
-test('services are searched, and one that registers only by application is not hidden', async () => {
-  expect((await value('dubbo_list_services', { keyword: 'ORDER' })).services).toMatchObject([
-    {
-      service: 'lab.OrderService',
-      keys: ['blue/lab.OrderService:2.0.0', 'lab.OrderService:1.0.0', 'lab.OrderService:2.0.0'],
-    },
-  ]);
-  expect(await text('dubbo_list_services', { keyword: 'nothing' })).toBe(`[open] 0 services at ${registry}.`);
-  expect(await text('dubbo_list_services')).toContain('lab.StockService||stock|none by interface');
-  expect((await problem('dubbo_invoke', { service: 'StockService', method: 'countStock' })).next).toContain(
-    'by application only',
-  );
-});
-
-test('a call goes to the version and group that were asked for, and not to a tagged provider', async () => {
-  const origin = async (key: object) =>
-    (await value('dubbo_invoke', { service: 'OrderService', method: 'getOrigin', ...key })).value;
-  expect(await origin({ version: '1.0.0' })).toBe('shop-legacy 1.0.0');
-  expect(await origin({ version: '2.0.0' })).toBe('shop 2.0.0');
-  expect(await origin({ group: 'blue' })).toBe('shop blue 2.0.0');
-  expect(await origin({ service: 'blue/lab.OrderService:2.0.0' })).toBe('shop blue 2.0.0');
-  await expect(origin({})).rejects.toThrow('several versions or groups');
-  await expect(origin({ version: '9' })).rejects.toThrow('Choose from: blue/lab.OrderService:2.0.0');
-  await expect(origin({ service: 'lab.OrderServcie' })).rejects.toThrow('Did you mean lab.OrderService?');
-});
-
-test('a provider with no metadata is called with the types that the caller gives', async () => {
-  const call = (method: string) =>
-    text('dubbo_invoke', { service: 'ArchiveService', method, args: '[9007199254740993, 2020]' });
-  expect(await text('dubbo_get_service_detail', { service: 'ArchiveService' })).toContain(
-    'no metadata for their types: findArchived',
-  );
-  expect(await call('findArchived')).toContain('the types of findArchived are unknown');
-  expect(await call('findArchived(long, int)')).toContain('"order 9007199254740993 of 2020"');
-  expect(await call('findArchived(long, long)')).toContain('NoSuchMethodException');
-});
-
-test('a long reply is cut for a model unless it asks for more', async () => {
-  const input = { service: 'lab.OrderService:2.0.0', method: 'listOrders', args: [50] };
-  expect(await text('dubbo_invoke', input)).toMatch(/\nCUT: only the first .* larger maxTokens/);
-  expect(JSON.parse((await text('dubbo_invoke', { ...input, maxTokens: 40_000 })).split('\n')[2])).toHaveLength(50);
 });

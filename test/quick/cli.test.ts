@@ -61,7 +61,7 @@ test("Dubbo-MCP's configuration is read too, unless --config is given", async ()
   writeFileSync(join(home, '.dubbo-mcp/config.properties'), lines.join('\n'));
   const env = { HOME: home, USERPROFILE: home };
   expect((await txlens(['call', 'dubbo_list_envs'], { env })).stdout).toContain(
-    'test|zookeeper://127.0.0.1:2181|run\nprod|dubbo-admin|refused',
+    'test|zookeeper://127.0.0.1:2181|run\nprod|dubbo-admin http://127.0.0.1:1|refused',
   );
   expect((await txlens(['call', 'dubbo_list_services', '{"env":"prod"}'], { env })).stderr).toContain(
     'through dubbo-admin',

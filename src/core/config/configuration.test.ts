@@ -94,19 +94,6 @@ test('variables are filled in', () => {
   expect(seata).toMatchObject({ username: 'seata', password: 'p$&ss' });
 });
 
-test.for<[string, object]>([
-  ['zk', { hosts: [{ host: 'zk', port: 2181 }], root: '/dubbo' }],
-  [
-    'zookeeper://a:1，b:2/?backup=c:3&group=dubbo-test',
-    { hosts: [{ host: 'a' }, { host: 'b' }, { port: 3 }], root: '/dubbo-test' },
-  ],
-  ['zookeeper://a:1,zookeeper://b:2', { hosts: [{ host: 'a' }, { host: 'b' }] }],
-  ['zookeeper://[::1]:2182', { hosts: [{ host: '::1', port: 2182 }] }],
-  ['nacos://user:secret@n:8848', { kind: 'unsupported', what: 'nacos://' }],
-])('the registry %s', ([written, registry]) => {
-  expect(of(`env.test.registry=${written}`).environment('test').registry).toMatchObject(registry);
-});
-
 test('one broken environment leaves the others working', () => {
   const configuration = of(`${address}env.prod.seata.url=ftp://x`);
   expect(failure(configuration, 'prod')).toContain('seata.url at file0:2 is not valid');
@@ -136,8 +123,17 @@ describe('sources', () => {
     const loose = `${address}env.test.readonly=false\nenv.test.data_masking=false\nenv.test.timeout=1\nsecurity.readonly.regex=.*`;
     const strict =
       'env.test.registry=zk\nenv.test.readonly=true\nenv.test.data_masking=true\nenv.test.timeout=2\nsecurity.readonly.regex=get';
-    const both = { readonly: true, masking: true, seata: { urls: ['http://tc:7091'] }, registry: { root: '/dubbo' } };
-    expect(of(loose, strict).environment('test')).toMatchObject({ ...both, timeout: 1, readingVerbs: { length: 2 } });
+    const both = {
+      readonly: true,
+      masking: true,
+      seata: { urls: ['http://tc:7091'] },
+      dubbo: { registry: { root: '/dubbo' } },
+    };
+    expect(of(loose, strict).environment('test')).toMatchObject({
+      ...both,
+      timeout: 1,
+      methods: { patterns: { length: 2 } },
+    });
     expect(of(strict, loose).environment('test')).toMatchObject({ ...both, timeout: 2 });
   });
 

@@ -59,8 +59,10 @@ function split(written: string, defaultPort: number) {
     userInfo?.split(/:(.*)/s) ?? [];
   // An address that is copied from Dubbo's log has the name of its registry interface as the path.
   const paths = places.map(([, path = '']) => path.replace(/\/+([\w.]+\.RegistryService)?$/, ''));
+  // A password such as 1?x makes user:password look like host:port.
+  const isClear = !query?.split('&').some((pair) => pair.includes('@') && !/^(username|password)=/.test(pair));
   return {
-    hosts: allOrNothing(places.map(([host = '']) => hostOf(host, defaultPort))),
+    hosts: isClear ? allOrNothing(places.map(([host = '']) => hostOf(host, defaultPort))) : undefined,
     path: paths.find(Boolean) ?? '',
     login: username ? { username, password } : undefined,
     get: (name: string) => parameters.get(name) || undefined,

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isPrivateName } from '../pipeline/mask.ts';
+import { isPrivateName, usualMasking } from '../pipeline/mask.ts';
 import { Problem } from '../problem.ts';
 import { checkReadOnly } from './read-only.ts';
 
 const dialects = ['mysql', 'postgresql'] as const;
 const check = (query: string, dialect: (typeof dialects)[number] = 'mysql') =>
-  checkReadOnly(query, dialect, isPrivateName);
+  checkReadOnly(query, dialect, (name) => isPrivateName(name, usualMasking));
 
 test.for([
   "SELECT id, phone, u.password FROM users u WHERE note = 'it''s -- fine; /* really */ for update' ORDER BY phone;",

@@ -30,12 +30,12 @@ function search(summaries: Summary[], words: string[]) {
 }
 
 export async function listServices(backend: Backend, keyword: string | undefined, paging: Paging) {
-  // A name is often copied as Interface#method or Interface.method.
-  const words =
-    keyword
-      ?.toLowerCase()
-      .split(/[\s*#]+/)
-      .filter(Boolean) ?? [];
+  // A method is often copied as Interface#method or Interface.method.
+  const spaced = keyword?.replace(/(?<=\p{Lu}[\w$]*)\.(?=\p{Ll})/gu, ' ') ?? '';
+  const words = spaced
+    .toLowerCase()
+    .split(/[\s*#]+/)
+    .filter(Boolean);
   const names = await backend.interfaces();
   const summaries = await backend.summaries(words.length > 0 ? names.found : pageOf(names.found, paging));
   const found = words.length > 0 ? search(summaries.found, words) : undefined;

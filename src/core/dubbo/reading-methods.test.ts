@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pattern } from '../config/values.ts';
-import { isReadingMethod } from './reading-methods.ts';
+import { isReadingMethod, onlyReads } from './reading-methods.ts';
 
 const reads =
   'get getOrder isPaid queryUpdateLog findByIdAndStatus findByStateAndCreateTime getOrDefault list_orders getURL countV2';
@@ -27,3 +27,19 @@ test.for(['load', '^load.*$', 'load[A-Z].*', '^load\\w+$'])(
     expect(names.filter((name) => isReadingMethod(name, [pattern.read(written)!]))).toEqual(['loadOrder']);
   },
 );
+
+test.for<[string, string, boolean]>([
+  ['shop.Cart', 'checkout', true],
+  ['other.Cart', 'checkout', false],
+  ['shop.MyCart', 'loadAll', false],
+  ['Cart', 'loadAll', true],
+  ['shop.Cart', 'pay', false],
+  ['shop.Cart', 'getTicket', false],
+  ['Cart', 'getTicket', false],
+  ['other.Cart', 'getTicket', true],
+  ['shop.Cart', 'getSeat', false],
+])('with lists of single methods, %s.%s is a read: %s', ([service, method, isRead]) => {
+  const both = ['shop.Cart.checkout', 'Cart.loadAll', 'getSeat'];
+  const rules = { patterns: [], reads: [[...both, 'pay'], both], writes: ['shop.Cart.getTicket', 'getSeat'] };
+  expect(onlyReads(service, method, rules)).toBe(isRead);
+});

@@ -1,6 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mask, refuseMaskedInput } from './mask.ts';
+import { mask as maskWith, refuseMaskedInput } from './mask.ts';
+
+const mask = (value: unknown, masking: boolean, ...maskedFields: string[]) =>
+  maskWith(value, { masking, maskedFields });
 
 const cases: [unknown, unknown][] = [
   ['13812345678', '138****5678'],
@@ -13,6 +16,17 @@ const cases: [unknown, unknown][] = [
   [{ user: [{ loginPassword: 'x', accessToken: 7 }] }, { user: [{ loginPassword: '******', accessToken: '******' }] }],
   [{ token: { value: 'abc' } }, { token: { value: '******' } }],
   ['{"password":"a b","n":1}', '{"password":"******","n":1}'],
+  [
+    '{"password":"a\\"b","mobile":13812345678,"id":1694000000000087810}',
+    '{"password":"******","mobile":"138****5678","id":1694000000000087810}',
+  ],
+  ['body {"pwd":"a\\"b","n":1} sent', 'body {"pwd":"******","n":1} sent'],
+  ['"{\\"token\\":\\"a\\\\\\"b\\"}"', '"{\\"token\\":\\"******\\"}"'],
+  ["User{cardNo='622202123456789012', token=null}", "User{cardNo='6222********9012', token=null}"],
+  ['paid with 4111111111111111.', 'paid with 4111********1111.'],
+  ['6222 0212 3456 7890 128', '6222********0128'],
+  [{ remark: '退到6222021234567890128' }, { remark: '退到6222********0128' }],
+  ['银行卡号：6224837590218674173', '银行卡号：6224********4173'],
   ['User(name=a, password=b)', 'User(name=a, password=******)'],
   [
     { 13812345678: 1, 13800005678: 2 },
@@ -31,6 +45,10 @@ test.for([
   '202501051200001234',
   '1694000000000087810',
   '6224837590218674191',
+  'Branch 6224837590218674173 of 10.0.0.1:8091:6222021234567890128',
+  '订单号：310000202501051234, orderId=4111111111111111',
+  { orderNo: '310000202501051234', pk: '4111111111111111', key: { code: '4111111111111111' } },
+  '{ "n": 1.50, "hasToken": true }',
   'SO13812345678',
   { orderId: 13812345678, createdAt: '2026-01-02T03:04:05.678+08:00' },
   { branchId: '110101199003072345' },
@@ -59,3 +77,43 @@ test.for(['url', 'identityUrl', 'mobileGateway', 'xid'])(
     expect(mask({ [key]: 'redis://app:p4ss@cache:6379' }, true)).toEqual({ [key]: 'redis://app:******@cache:6379' });
   },
 );
+
+test("a user's field is masked in data and in text, however it is spelt, and not in a result's own fields", () => {
+  const result = {
+    name: 'getOrder',
+    value: [{ real_name: 'a', name: { first: 'b' }, city: 'c' }],
+    rows: [{ REAL_NAME: 'a' }],
+    detail: 'User(realName=a, city=c)\nField not equals, name real_name, old value a, new value b',
+  };
+  expect(mask(result, true, 'realName', 'name')).toEqual({
+    name: 'getOrder',
+    value: [{ real_name: '******', name: { first: '******' }, city: 'c' }],
+    rows: [{ REAL_NAME: '******' }],
+    detail: 'User(realName=******, city=c)\nField not equals, name real_name, ******',
+  });
+  expect(mask(result, false, 'name')).toEqual(result);
+});
+
+test('no Seata id is taken for a card, whatever its node', async () => {
+  const id = fc
+    .tuple(fc.bigInt(0n, 1023n), fc.bigInt(2n ** 36n, 2n ** 37n), fc.bigInt(0n, 4095n))
+    .map(
+      ([node, time, counter]) =>
+        `Branch ${(node << 53n) | (time << 12n) | counter}, held by ${(node << 53n) | (time << 12n)}`,
+    )
+    // One of 18 digits can have the form of an identity number, which has tests of its own.
+    .filter((text) => !/ \d{18}$/.test(text));
+  await fc.assert(
+    fc.property(id, (text) => mask(text, true) === text),
+    { numRuns: 5000 },
+  );
+});
+
+test('JSON in a string stays JSON, and loses its secret', async () => {
+  await fc.assert(
+    fc.property(fc.string({ minLength: 1 }), fc.jsonValue(), (password, other) => {
+      const text = JSON.stringify({ inner: JSON.stringify({ password, other }) });
+      return JSON.parse(JSON.parse(mask(text, true) as string).inner).password === '******';
+    }),
+  );
+});

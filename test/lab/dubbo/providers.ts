@@ -42,7 +42,7 @@ async function javaArguments(folder: string, generation: Generation): Promise<st
   ];
 }
 
-export async function startZooKeeper(folder: string, owner: AsyncDisposableStack, port?: number) {
+export async function startZooKeeper(folder: string, owner: AsyncDisposableStack, port?: number, changes = {}) {
   port ??= await freePort();
   progress('starting ZooKeeper');
   const data = join(folder, `zookeeper-${port}`);
@@ -52,7 +52,7 @@ export async function startZooKeeper(folder: string, owner: AsyncDisposableStack
   mkdirSync(data, { recursive: true });
   writeFileSync(
     file,
-    Object.entries({ ...settings, ...more })
+    Object.entries({ ...settings, ...more, ...changes })
       .map(([key, value]) => `${key}=${value}\n`)
       .join(''),
   );

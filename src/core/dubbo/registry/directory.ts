@@ -50,14 +50,21 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
 
   async function providersOf(service: string, wanted?: ServiceKey): Promise<Found<Provider[]>> {
     const incomplete: string[] = [];
-    const [listed, mapped] = await Promise.all([naming.providers(service), orNothing(metadata.mapping(service), incomplete)]);
+    const [listed, mapped] = await Promise.all([
+      naming.providers(service),
+      orNothing(metadata.mapping(service), incomplete),
+    ]);
     incomplete.push(...unreadableEntries(service, listed));
     // An instance that has registered by interface too need not be asked.
     const known = new Set(listed.entries.map(showAddress));
     let all = listed.entries;
     async function add(names: string[]): Promise<string[]> {
       const instances = await applications.providers(names, (instance) => !known.has(showAddress(instance)));
-      all = merged(service, all, instances.found.flatMap((instance) => instance.get(service) ?? []));
+      all = merged(
+        service,
+        all,
+        instances.found.flatMap((instance) => instance.get(service) ?? []),
+      );
       return instances.incomplete;
     }
     incomplete.push(...(await add(mapped)));

@@ -28,6 +28,8 @@ export function toProvider(
 ): Provider {
   const get = (name: string) => parameters.get(name) || parameters.get(`default.${name}`) || undefined;
   const list = (name: string) => get(name)?.split(',') ?? [];
+  // From 3.2 on, a provider has a list that it prefers, and takes hessian2 besides.
+  const preferred = list('prefer.serialization');
   return {
     host,
     port,
@@ -41,7 +43,7 @@ export function toProvider(
     release: get('release') ?? (get('dubbo') === '2.0.2' ? undefined : get('dubbo')),
     token: get('token'),
     methods: list('methods'),
-    serializations: [...list('prefer.serialization'), get('serialization') ?? 'hessian2'],
+    serializations: preferred.length > 0 ? [...preferred, 'hessian2'] : [get('serialization') ?? 'hessian2'],
     disabled: get('enabled') === 'false' || get('disabled') === 'true',
     parameters,
   };

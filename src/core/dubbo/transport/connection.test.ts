@@ -9,7 +9,7 @@ import { encodeFrame, EVENT, FrameSplitter, HESSIAN2, OK, REQUEST, TWO_WAY, type
 const never = new AbortController().signal;
 const echo = (frame: Frame) => encodeFrame({ ...frame, flags: HESSIAN2, status: OK });
 
-async function provider(onFrame: (frame: Frame, socket: Socket) => unknown) {
+async function provider(onFrame: (frame: Frame, socket: Socket) => unknown, timeout = 300) {
   const received: Frame[] = [];
   const server = await tcpServer(testOwner(), (socket) => {
     const splitter = new FrameSplitter();
@@ -20,7 +20,7 @@ async function provider(onFrame: (frame: Frame, socket: Socket) => unknown) {
       }
     });
   });
-  const call = async (body: string) => (await Connection.to(server, 1000)).request(Buffer.from(body), 300, never);
+  const call = async (body: string) => (await Connection.to(server, 1000)).request(Buffer.from(body), timeout, never);
   return { received, call };
 }
 
@@ -50,6 +50,17 @@ test('replies that come out of order reach their own calls', async () => {
   expect(replies.map(({ body }) => String(body))).toEqual(['a', 'b', 'c']);
 });
 
+test('a reply that is too large fails its own call, and not one that waits behind it', async () => {
+  const { call, received } = await provider((_, socket) => {
+    if (received.length < 2) return;
+    socket.write(echo({ ...received[0], body: Buffer.alloc(65 * 2 ** 20) }));
+    socket.write(echo(received[1]));
+  }, 20_000);
+  const [large, small] = await Promise.allSettled([call('a'), call('b')]);
+  expect(large).toMatchObject({ reason: { kind: 'limit' } });
+  expect(small).toMatchObject({ value: { body: Buffer.from('b') } });
+});
+
 test('a heartbeat is answered', async () => {
   const heartbeat = { flags: REQUEST | TWO_WAY | EVENT | HESSIAN2, status: 0, id: 77n, body: Buffer.from('N') };
   const { call, received } = await provider((frame, socket) =>
@@ -66,6 +77,7 @@ test.for<[string, (frame: Frame, socket: Socket) => unknown, RegExp]>([
     (frame, socket) => socket.end(echo(frame).subarray(0, -1)),
     /closed the connection before it answered/,
   ],
+  ['half a reply and silence', (frame, socket) => socket.write(echo(frame).subarray(0, -1)), /did not answer/],
   ['HTTP', (_, socket) => socket.write('HTTP/1.1 400 Bad Request\r\n\r\n'), /does not speak the dubbo protocol/],
   ['a huge frame', (frame, socket) => socket.write(echo(frame).fill(0xff, 12, 16)), /over 64 MB/],
 ])('after %s, the call is not sent again and the next one works', async ([, fault, message]) => {
