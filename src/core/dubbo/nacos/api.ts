@@ -99,9 +99,7 @@ export class Api {
     return this.#cluster.use((server) => {
       const path = server.api === 3 ? '/v3/client/ns/instance/list' : '/v1/ns/instance/list';
       const parameters = { namespaceId: this.#namespace, groupName, serviceName };
-      const read = (reply: HttpReply) =>
-        reply.status === 404 && reply.text.includes('service not found') ? [] : as(replies[server.api].hosts)(reply);
-      return server.get({ path, parameters }, read, () => this.#cannotList(server));
+      return server.get({ path, parameters }, as(replies[server.api].hosts), () => this.#cannotList(server));
     });
   }
 
