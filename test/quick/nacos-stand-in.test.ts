@@ -3,11 +3,13 @@ import { parseOrNothing } from '../../src/core/text/json.ts';
 import { recordedNacos, releases, standInNacos } from '../stand-ins/nacos.ts';
 import { testOwner } from '../support/core.ts';
 
+const byPort = (a: { port: number }, b: { port: number }) => a.port - b.port;
+
 /** Instances come in no fixed order. */
 const parse = (text: string) =>
   parseOrNothing(text) === undefined
     ? text
-    : JSON.parse(text, (_, value) => (value?.[0]?.port ? value.toSorted((a: any, b: any) => a.port - b.port) : value));
+    : JSON.parse(text, (_, value) => (value?.[0]?.port ? value.toSorted(byPort) : value));
 
 describe.for(releases)('the stand-in answers with a part of what Nacos %s did', (release) => {
   test.for(recordedNacos(release))('$name: $path', async ({ path, as, form, status, body }) => {

@@ -19,7 +19,7 @@ async function recorded(release: Release, guards?: 'all' | 'admin') {
   nacos.dev.load(release);
   // TxLens would ask these providers for their services, and they are not running.
   for (const [name, [host]] of nacos.dev.services) {
-    if (host!.metadata['dubbo.metadata.storage-type'] === 'local') nacos.dev.services.delete(name);
+    if (host?.metadata['dubbo.metadata.storage-type'] === 'local') nacos.dev.services.delete(name);
   }
   return nacos;
 }

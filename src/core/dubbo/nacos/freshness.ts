@@ -1,7 +1,7 @@
 // Nacos pushes changes only over gRPC, so what is read over HTTP is kept by its age.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-export const FRESH_MS = 2000;
+const FRESH_MS = 2000;
 export const LASTING_MS = 60_000;
 
 /** Answers by key. Callers share a read that is under way, and a failure is not kept. */

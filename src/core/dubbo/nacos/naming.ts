@@ -67,14 +67,9 @@ export function openNaming(api: Api, group: string, checkNamespace: () => Promis
 
     async providers(service) {
       const { providers, denied } = await read(ownerFor(service));
-      return denied
-        ? {
-            ...providers,
-            incomplete: [
-              `${denied.message} ${t`Providers of ${service} that register by interface with a version or group are missing.`}`,
-            ],
-          }
-        : providers;
+      if (!denied) return providers;
+      const missing = t`Providers of ${service} that register by interface with a version or group are missing.`;
+      return { ...providers, incomplete: [`${denied.message} ${missing}`] };
     },
 
     async instances(application) {
