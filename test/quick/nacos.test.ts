@@ -283,6 +283,14 @@ describe('faults', () => {
     expect(await store.interfaces()).toEqual(['lab.A']);
   });
 
+  test('a failed login does not repeat what the server said', async () => {
+    const nacos = await start('2.5.5', 'all');
+    nacos.intercept = ({ pathname }) => (pathname.endsWith('/login') ? [500, 'password=hunter2'] : undefined);
+    const problem = await lab(at(nacos, '', 'reader:hunter2')).problem('dubbo_list_services');
+    expect(JSON.stringify(problem)).toContain('failed (HTTP 500)');
+    expect(JSON.stringify(problem)).not.toContain('hunter2');
+  });
+
   test("a gateway's 404 is not a missing entry", async () => {
     const nacos = await start('2.5.5');
     nacos.intercept = ({ pathname }) => (pathname.endsWith('/configs') ? [404, 'Not Found'] : undefined);

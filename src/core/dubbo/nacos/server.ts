@@ -130,12 +130,13 @@ export class Server {
     });
     const { data } = loginReply.safeParse(parseOrNothing(reply.text));
     if (data) return data.accessToken;
-    // Nacos 2 answers an unknown user with HTTP 500.
+    // Nacos 2 and 3.0 answer some wrong logins with HTTP 500, and not all of those say why.
     if (isRefusal(reply) || /user .*not found/i.test(reply.text)) {
       const next = t`Correct registry_username and registry_password, or the login in the address.`;
       throw new Problem('login', t`${this.url} rejected the user name or password of ${username}.`, next);
     }
     // The reply is left out, as it may repeat the password.
-    throw new Problem('server', t`The login to ${this.url} failed (HTTP ${reply.status}).`, t`Look in its log.`);
+    const cause = t`The login to ${this.url} failed (HTTP ${reply.status}).`;
+    throw new Problem('server', cause, t`Check the user name and password, then look in its log.`);
   }
 }
