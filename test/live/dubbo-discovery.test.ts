@@ -70,9 +70,9 @@ test("an operator's rule disables or tags a provider, from the next call on", as
   ];
   for (const [path, rule] of rules) {
     onTestFinished(() => zookeeper.remove(path));
-    await expect.poll(answering).toBe(dubbo);
+    await expect.poll(() => answering()).toBe(dubbo);
     await zookeeper.write(path, rule);
-    await expect.poll(answering).toBe(triple);
+    await expect.poll(() => answering()).toBe(triple);
     expect(await answering({ tag: 'canary' })).toContain(path.endsWith('tag-router') ? dubbo : 'it is disabled');
     await zookeeper.remove(path);
   }

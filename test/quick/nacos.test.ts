@@ -199,6 +199,8 @@ test('with no login to the admin API, a full name still works and the gap is nam
   const { text, problem } = lab(address);
   expect((await problem('dubbo_list_services')).next).toContain('admin API');
   expect(await text('dubbo_get_service_detail', { interfaceName: 'lab.StockService' })).toContain('countStock');
+  expect(await text('dubbo_get_service_detail', { interfaceName: 'lab.TypeService' })).toContain('are missing');
+  expect(await text('dubbo_invoke', { service: 'lab.TypeService:3', method: 'getCycle' })).toContain('are missing');
   expect(await open(address).providers('lab.TypeService')).toMatchObject({
     entries: [{ application: 'shop-legacy' }],
     incomplete: [expect.stringContaining('with a version or group are missing')],

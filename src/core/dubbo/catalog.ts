@@ -1,22 +1,14 @@
 // What the registry holds, as every face shows it.
-import { t } from '@vscode/l10n';
 import { pageOf, type Paging } from '../paging.ts';
 import { attempt, isProblem } from '../problem.ts';
 import type { Backend, Found, Summary } from './backend.ts';
+import { fewGaps } from './gaps.ts';
 import { noSuchMethod, onlyMethod, showSignature, whyNotCallable, type Definition } from './java/definition.ts';
 import { sampleArguments } from './java/samples.ts';
 import { showType, simpleName } from './java/types.ts';
 import type { Provider } from './registry/provider.ts';
 import { keyOf, matching, summarize, unusable, urlOf } from './selection.ts';
 import { methodName, type ServiceKey } from './service-key.ts';
-
-const GAPS_SHOWN = 5;
-
-/** One cause, such as a network that is out of reach, can fail hundreds of applications. */
-export function fewGaps(gaps: string[]): string[] {
-  const all = [...new Set(gaps)].sort();
-  return all.length > GAPS_SHOWN ? [...all.slice(0, GAPS_SHOWN), t`And ${all.length - GAPS_SHOWN} more.`] : all;
-}
 
 /** Each word must be in the interface's, an application's or a method's name. Interfaces that have them all go first. */
 function search(summaries: Summary[], words: string[]) {
@@ -115,7 +107,7 @@ export async function describeService(
       ...showDefinition(isProblem(definition) ? undefined : definition, summarize(service, providers).methods, wanted),
     };
   }
-  const groups = Map.groupBy(matching(key, all.found), (provider) => keyOf(service, provider));
+  const groups = Map.groupBy(matching(key, all), (provider) => keyOf(service, provider));
   const { methods: names } = summarize(service, all.found);
   if (wanted && names.length > 0 && !names.includes(wanted)) throw noSuchMethod(wanted, names);
   const variants = await Promise.all([...groups].sort(([a], [b]) => order(a, b)).map(describe));

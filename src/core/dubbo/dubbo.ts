@@ -3,7 +3,8 @@ import type { Paging } from '../paging.ts';
 import { Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
 import type { Backend, Call, Found } from './backend.ts';
-import { describeService, fewGaps, listServices } from './catalog.ts';
+import { describeService, listServices } from './catalog.ts';
+import { fewGaps, notFound } from './gaps.ts';
 import { showSignature } from './java/definition.ts';
 import { bind, type Wanted } from './java/overloads.ts';
 import { simpleName } from './java/types.ts';
@@ -35,7 +36,7 @@ export class Dubbo {
   /** Does all that can be done without sending: finds the providers and the method, and checks the arguments. */
   async prepare(choice: Choice, wanted: Wanted, options: Pick<Call, 'attachments' | 'timeout'>) {
     const { service, found, incomplete } = await this.#find(choice.service, choice);
-    const usable = callable(this.#backend, { ...choice, service }, found);
+    const usable = callable(this.#backend, { ...choice, service }, { found, incomplete });
     const first = usable[0]!;
     const definition = await this.#backend.definition(service, first);
     const bound = bind(definition, first, wanted);
@@ -82,16 +83,4 @@ export class Dubbo {
       applications.length > 0 ? t`It belongs to ${applications.join(', ')}. Start that.` : t`Start its provider.`;
     throw notFound(t`${backend.label} has no provider of ${service}.`, next, providers.incomplete);
   }
-}
-
-/** With a part of the registry unread, nothing is known to be missing. */
-function notFound(cause: string, next: string, incomplete: string[]): Problem {
-  if (incomplete.length === 0) return new Problem('not-found', cause, next);
-  const advice = t`See to what could not be read. A provider whose registered address is out of reach needs address_map.`;
-  return new Problem(
-    'unreachable',
-    `${cause} ${t`But not all of it could be read.`}`,
-    `${advice} ${next}`,
-    fewGaps(incomplete).join('\n'),
-  );
 }

@@ -7,7 +7,9 @@ import { obstacle } from './transport/wire.ts';
 const providers = (...queries: string[]) =>
   queries.map((query, index) => parseProvider(`dubbo://127.0.0.1:${index + 1}/a.S?${query}`)!);
 const ports = (key: object, ...queries: string[]) =>
-  callable({ obstacle }, { service: 'a.S', ...key }, providers(...queries)).map(({ port }) => port);
+  callable({ obstacle }, { service: 'a.S', ...key }, { found: providers(...queries), incomplete: [] }).map(
+    ({ port }) => port,
+  );
 
 test('a sole version and group are chosen by themselves, and a choice is never guessed', () => {
   expect(ports({}, 'version=1&group=g', 'version=1&group=g')).toEqual([1, 2]);

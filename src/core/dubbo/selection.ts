@@ -3,7 +3,8 @@ import { t } from '@vscode/l10n';
 import { showAddress } from '../config/values.ts';
 import { Problem } from '../problem.ts';
 import { listed } from '../text/suggest.ts';
-import type { Backend, Summary } from './backend.ts';
+import type { Backend, Found, Summary } from './backend.ts';
+import { notFound } from './gaps.ts';
 import type { Provider } from './registry/provider.ts';
 import { showKey, type ServiceKey } from './service-key.ts';
 
@@ -41,11 +42,11 @@ export const serves = (provider: Provider, { version, group }: ServiceKey) =>
   (!version || provider.version === version) && (!group || provider.group === group);
 
 /** The providers of the version and group that were asked for, or all of them where none was. */
-export function matching(key: ServiceKey, providers: Provider[]): Provider[] {
+export function matching(key: ServiceKey, { found: providers, incomplete }: Found<Provider[]>): Provider[] {
   const found = providers.filter((provider) => serves(provider, key));
   if (found.length > 0) return found;
   const cause = t`No provider serves ${showKey(key)}.`;
-  throw new Problem('not-found', cause, t`Choose from: ${listed(distinctKeys(key.service, providers))}.`);
+  throw notFound(cause, t`Choose from: ${listed(distinctKeys(key.service, providers))}.`, incomplete);
 }
 
 function chosen(wanted: string, key: string, providers: Provider[]): Provider[] {
@@ -59,7 +60,7 @@ function chosen(wanted: string, key: string, providers: Provider[]): Provider[] 
  * All are of one version and group. A sole version or group is chosen by itself. Among several, leaving one out
  * means the provider that has none, as it does in Java.
  */
-export function callable(backend: Pick<Backend, 'obstacle'>, choice: Choice, providers: Provider[]): Provider[] {
+export function callable(backend: Pick<Backend, 'obstacle'>, choice: Choice, providers: Found<Provider[]>): Provider[] {
   const all = matching(choice, providers);
   let found = all;
   for (const part of ['version', 'group'] as const) {

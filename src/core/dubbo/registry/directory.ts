@@ -14,8 +14,8 @@ import { parsedOnce } from './remembered.ts';
 import { applyRules } from './rules.ts';
 import type { Entries, Metadata, Naming } from './stores.ts';
 
-const unreadableEntries = (service: string, { unreadable }: Entries<Provider>) =>
-  unreadable > 0 ? [t`Registry entries of ${service} that make no sense: ${unreadable}.`] : [];
+const unreadableEntries = (service: string, { unreadable, incomplete = [] }: Entries<Provider>) =>
+  unreadable > 0 ? [...incomplete, t`Registry entries of ${service} that make no sense: ${unreadable}.`] : incomplete;
 
 /** Most of Dubbo 3's providers register both ways. */
 function merged(service: string, byInterface: Provider[], byApplication: Provider[] = []): Provider[] {

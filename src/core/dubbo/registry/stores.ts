@@ -7,6 +7,8 @@ export interface Entries<T> {
   entries: T[];
   /** How many more there are that make no sense. */
   unreadable: number;
+  /** Why there may be more. */
+  incomplete?: string[];
 }
 
 /** A process that has registered under its application's name. */
