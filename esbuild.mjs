@@ -16,7 +16,7 @@ const drivers = ['mysql2', 'pg', 'undici'];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {
-    const filter = new RegExp(`^(${drivers.join('|')})$`);
+    const filter = new RegExp(`^(${drivers.join('|')}|clipboardy)$`);
     plugin.onResolve({ filter }, ({ path }) => ({ path: `./drivers/${path}.js`, external: true }));
   },
 };
@@ -57,6 +57,17 @@ await Promise.all([
     outdir: 'dist/drivers',
     target: 'node22.19',
     plugins: [],
+  }),
+  // An ES module that looks for its own folder, and that is imported like the drivers.
+  build({
+    ...shared,
+    entryPoints: ['clipboardy'],
+    outfile: 'dist/drivers/clipboardy.js',
+    target: 'node26',
+    plugins: [],
+    define: { 'import.meta.url': 'moduleUrl' },
+    banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    footer: { js: 'module.exports = module.exports.default;' },
   }),
 ]);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { createHost } from '../core/host.ts';
 import { operations } from '../core/operations/index.ts';
 import type { Approver } from '../core/pipeline/approval.ts';
@@ -8,6 +8,7 @@ import { toProblem } from '../core/problem.ts';
 import { version } from '../version.ts';
 import { exitOnceWritten, WRONG_USAGE } from './exit.ts';
 import { loadTranslations } from './locale.ts';
+import type { LoginOptions } from './login.ts';
 
 loadTranslations();
 
@@ -48,6 +49,21 @@ program
   .addHelpText('after', `\ntxlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .action(async (tool: string, json: string, options: { json?: boolean }) => {
     exitOnceWritten(await (await import('./call.ts')).call(host(), tool, json, options));
+  });
+
+program
+  .command('login')
+  .description(t`log in to an environment's dubbo-admin; without options, paste a login or pipe it in`)
+  .argument('[env]')
+  .option('--clipboard', t`take the login from the clipboard`)
+  .addOption(
+    new Option('--username <name>', t`log in with a password, which is asked for or piped in`).conflicts('clipboard'),
+  )
+  // Dubbo-MCP's spellings.
+  .addOption(new Option('--env <name>').hideHelp())
+  .addOption(new Option('--stdin').hideHelp().conflicts('clipboard'))
+  .action(async (env: string | undefined, options: LoginOptions) => {
+    exitOnceWritten(await (await import('./login.ts')).login(host(), env ?? options.env, options));
   });
 
 program

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { t } from '@vscode/l10n';
 import { Agent } from 'undici';
 import { codeOf, Problem } from './problem.ts';
@@ -5,7 +6,8 @@ import { codeOf, Problem } from './problem.ts';
 const MAX_REPLY_MB = 64;
 const READ_RETRIES = 2;
 
-// It follows no redirect and retries nothing. Both matter: a coordinator runs a repair on any request to its path.
+// It follows no redirect and retries nothing. Both matter: a login must stay with its host, and a coordinator runs
+// a repair on any request to its path.
 const agent = new Agent({ connections: 8, maxResponseSize: MAX_REPLY_MB * 2 ** 20 });
 
 export interface HttpRequest {
@@ -21,6 +23,8 @@ export interface HttpRequest {
 
 export interface HttpReply {
   status: number;
+  headers: IncomingHttpHeaders;
+  bytes: Buffer;
   text: string;
 }
 
@@ -70,7 +74,8 @@ export async function send({ base, path, method, headers, body, timeout, signal 
         signal: stop.signal,
         idempotent: false,
       });
-      return { status: reply.statusCode, text: await reply.body.text() };
+      const bytes = Buffer.from(await reply.body.arrayBuffer());
+      return { status: reply.statusCode, headers: reply.headers, bytes, text: new TextDecoder().decode(bytes) };
     } catch (error) {
       if (triesLeft > 0 && isPassing(error)) return exchange(triesLeft - 1);
       throw networkProblem(base, error);

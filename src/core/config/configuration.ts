@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
+import { isUnused, loginSources, withoutLoginKeys, type Origin } from './dubbo-mcp.ts';
 import { buildEnvironment, offers, type Environment, type Part } from './environment.ts';
-import type { Layers } from './layers.ts';
+import { keysSet, type Layers } from './layers.ts';
 import { globalKeys, readSetting } from './schema.ts';
 import type { Setting, Source } from './source.ts';
 
@@ -26,11 +27,13 @@ export class Configuration {
   /** The file to name when a person must add or change something. */
   readonly file: string;
   readonly #sources: Source[];
+  readonly #origin: Origin;
   readonly #layers: Map<string, Layers>;
   readonly #built = new Map<string, Environment>();
 
-  constructor(sources: Source[], file: string) {
+  constructor(sources: Source[], file: string, origin: Origin = {}) {
     this.file = file;
+    this.#origin = origin;
     this.#sources = sources;
     this.#layers = layersByEnvironment(sources);
   }
@@ -56,12 +59,17 @@ export class Configuration {
     return this.#layers.values().some((layers) => offers(layers, part) && !(forChange && isReadOnly(layers)));
   }
 
+  /** Whether an environment sets a key. It need not be in order otherwise. */
+  has(name: string, key: string): boolean {
+    return keysSet(this.#layers.get(name) ?? []).includes(key);
+  }
+
   /** Throws what is wrong outside any one environment. It stops them all, as the lost line may have been a guard. */
   check(): void {
     for (const { problem, settings } of this.#sources) {
       if (problem) throw problem;
       for (const [key, { where }] of settings) {
-        if (environmentKey.test(key) || Object.hasOwn(globalKeys, key)) continue;
+        if (environmentKey.test(key) || Object.hasOwn(globalKeys, key) || isUnused(key)) continue;
         const next = suggest(key, [...Object.keys(globalKeys), 'env.NAME.KEY']);
         throw new Problem('config', t`Unknown key ${key} at ${where}.`, next);
       }
@@ -87,7 +95,9 @@ export class Configuration {
     if (!layers) throw new Problem('config', t`There is no environment named ${name}.`, suggest(name, this.names));
     const key = 'security.readonly.regex';
     const readingVerbs = this.#global(key).map((setting) => readSetting(key, setting, globalKeys[key]));
-    const environment = buildEnvironment(name, layers, readingVerbs);
+    const environment = buildEnvironment(name, withoutLoginKeys(layers), readingVerbs);
+    const { dubbo } = environment;
+    if (dubbo?.kind === 'admin') Object.assign(dubbo, loginSources(name, dubbo.url, layers, this.#origin));
     this.#built.set(name, environment);
     return environment;
   }

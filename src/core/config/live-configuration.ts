@@ -1,8 +1,8 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { codeOf } from '../problem.ts';
 import { Configuration } from './configuration.ts';
+import { dubboMcpFolder } from './dubbo-mcp.ts';
 import { homeFolder } from './home.ts';
 import { readProperties } from './properties.ts';
 import type { Source } from './source.ts';
@@ -32,7 +32,7 @@ export class LiveConfiguration {
     this.#required = file !== undefined;
     this.#files =
       file === undefined
-        ? [join(homeFolder(), 'config.properties'), join(homedir(), '.dubbo-mcp', 'config.properties')]
+        ? [join(homeFolder(), 'config.properties'), join(dubboMcpFolder(), 'config.properties')]
         : [resolve(file)];
   }
 
@@ -61,7 +61,9 @@ export class LiveConfiguration {
   #reload(now: string): Configuration {
     const before = this.#loaded?.configuration;
     const files = this.#files.map((file) => readProperties(file, { required: this.#required }));
-    const configuration = new Configuration(this.#editor ? [this.#editor, ...files] : files, this.#files[0]);
+    const sources = this.#editor ? [this.#editor, ...files] : files;
+    const origin = this.#required ? { configFile: this.#files[0] } : { dubboMcp: files[1] };
+    const configuration = new Configuration(sources, this.#files[0], origin);
     this.#loaded = { fingerprint: now, configuration };
     if (before && before.active !== configuration.active) this.activeChanges++;
     if (before) for (const listener of this.#listeners) listener();

@@ -4,6 +4,7 @@ import { repairCommands } from '../repair-commands.ts';
 import type { Sidebar } from '../views/sidebar.ts';
 import type { Row, Tree } from '../views/tree.ts';
 import { editEnvironments } from './edit-environments.ts';
+import { logIn } from './log-in.ts';
 import { repair } from './repair.ts';
 import { switchEnvironment } from './switch-environment.ts';
 
@@ -15,6 +16,7 @@ export function registerCommands(host: Host, sidebar: Sidebar): vscode.Disposabl
     ...Object.fromEntries(repairs),
     switchEnvironment: (clicked: unknown) => switchEnvironment(configuration, clicked),
     editEnvironments: () => editEnvironments(configuration),
+    logIn: (clicked: unknown) => logIn(configuration, sidebar, clicked),
     refresh: () => sidebar.refresh(),
     loadMore: (tree: Tree, row: Row) => tree.loadMore(row),
     copy: (row: Row) => vscode.env.clipboard.writeText(row.node.copy ?? row.node.label),

@@ -1,0 +1,82 @@
+import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
+import { t } from '@vscode/l10n';
+import { SNIPPET } from '../core/dubbo/admin/credentials.ts';
+import { logIn, signOnSteps, soleSite } from '../core/dubbo/admin/log-in.ts';
+import type { Site } from '../core/dubbo/admin/site.ts';
+import { describeProblem, type Host } from '../core/pipeline/execute.ts';
+import { Problem, toProblem } from '../core/problem.ts';
+import { WRONG_USAGE } from './exit.ts';
+
+export interface LoginOptions {
+  clipboard?: boolean;
+  username?: string;
+  env?: string;
+}
+
+/** Shows nothing of what is typed. `goesOn` says which lines have another after them. */
+async function askHidden(prompt: string, goesOn?: RegExp): Promise<string> {
+  // With no output there is no echo, and a terminal in raw mode has no limit on the length of a line.
+  const reader = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
+  process.stderr.write(`${prompt} `);
+  const lines: string[] = [];
+  try {
+    for await (const line of reader) {
+      lines.push(line);
+      if (!goesOn?.test(line)) return lines.join('\n');
+    }
+    throw new Problem('cancelled', t`No login was given.`, t`Call again if it is still wanted.`);
+  } finally {
+    reader.close();
+    process.stderr.write('\n');
+  }
+}
+
+/** Windows PowerShell writes files in UTF-16. */
+async function readPiped(): Promise<string> {
+  const bytes = await buffer(process.stdin);
+  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+}
+
+async function readClipboard(): Promise<string> {
+  try {
+    return await (await import('clipboardy')).default.read();
+  } catch {
+    const next = t`Run txlens login without --clipboard, and paste. On Linux, the clipboard needs a display and xsel or wl-clipboard.`;
+    throw new Problem('unsupported', t`Cannot read the clipboard.`, next);
+  }
+}
+
+function showSteps(site: Site): void {
+  const { snippet, curl } = signOnSteps(site);
+  console.error(`${snippet}\n\n  ${SNIPPET}\n\n${curl}\n${t`With a password, use --username instead.`}\n`);
+}
+
+async function given(site: Site, { clipboard, username }: LoginOptions) {
+  const { isTTY } = process.stdin;
+  if (username !== undefined) {
+    const password = isTTY ? await askHidden(t`Password of ${username}:`) : (await readPiped()).replace(/\r?\n$/, '');
+    return { username, password };
+  }
+  if (clipboard) return readClipboard();
+  if (!isTTY) return readPiped();
+  showSteps(site);
+  // Copy as cURL has many lines. Those left unread would go to the shell.
+  return askHidden(t`Paste it here and press Enter. It is not shown:`, /\s[\\^]$/);
+}
+
+/** Gives the exit code. */
+export async function login(host: Host, env: string | undefined, options: LoginOptions): Promise<number> {
+  let site: Site | undefined;
+  try {
+    site = soleSite(host.configuration.current(), env);
+    console.log(await logIn(site, await given(site, options)));
+    return 0;
+  } catch (error) {
+    const problem = toProblem(error);
+    const wasUnguided = options.username === undefined && (options.clipboard || !process.stdin.isTTY);
+    if (site && wasUnguided && ['usage', 'login'].includes(problem.kind)) showSteps(site);
+    console.error(describeProblem(problem.toJSON()));
+    return problem.kind === 'usage' && !site ? WRONG_USAGE : 1;
+  }
+}

@@ -1,0 +1,76 @@
+import { t } from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { LiveConfiguration } from '../../core/config/live-configuration.ts';
+import type { Site } from '../../core/dubbo/admin/site.ts';
+import { toProblem } from '../../core/problem.ts';
+import { plain } from '../labels.ts';
+import type { Sidebar } from '../views/sidebar.ts';
+
+// It brings the HTTP driver, which activation does without.
+const loadCore = () => import('../../core/dubbo/admin/log-in.ts');
+
+/** The user leaves for the browser or a password manager, and must find the box still open. */
+const staying = ({ env }: Site) => ({ title: plain(t`Log in to ${env}`), ignoreFocusOut: true });
+
+async function pickSite(sites: Site[], active: string | undefined): Promise<Site | undefined> {
+  if (sites.length === 1) return sites[0];
+  const choices = sites
+    .toSorted((a, b) => Number(b.env === active) - Number(a.env === active))
+    .map((site) => ({ site, label: plain(site.env), description: plain(site.address) }));
+  return (await vscode.window.showQuickPick(choices, { placeHolder: t`Choose the environment to log in to` }))?.site;
+}
+
+async function askAccount(site: Site) {
+  const username = await vscode.window.showInputBox({ ...staying(site), prompt: t`User name` });
+  if (!username) return undefined;
+  const prompt = plain(t`Password of ${username}:`);
+  const password = await vscode.window.showInputBox({ ...staying(site), prompt, password: true });
+  return password === undefined ? undefined : { username, password };
+}
+
+/** An input box would join the lines of a cURL command, so the login is read from the clipboard. */
+async function askSignOn(site: Site): Promise<string | undefined> {
+  const { SNIPPET } = await import('../../core/dubbo/admin/credentials.ts');
+  const { snippet, curl } = (await loadCore()).signOnSteps(site);
+  const [paste, copy] = [t`Log In from Clipboard`, t`Copy Snippet`];
+  const options = { modal: true, detail: [snippet, SNIPPET, curl].join('\n\n') };
+  for (let title = staying(site).title; ; title = t`The snippet is copied. Run it, and then come back here.`) {
+    const choice = await vscode.window.showInformationMessage(title, options, paste, copy);
+    if (choice !== copy) return choice && vscode.env.clipboard.readText();
+    await vscode.env.clipboard.writeText(SNIPPET);
+  }
+}
+
+async function ask(site: Site) {
+  const ways = [
+    {
+      label: t`Single sign-on`,
+      detail: t`Copy the login from your browser, with a snippet or Copy as cURL`,
+      ask: askSignOn,
+    },
+    { label: t`User name and password`, detail: t`The password is not saved`, ask: askAccount },
+  ];
+  return (await vscode.window.showQuickPick(ways, { ...staying(site), placeHolder: plain(site.address) }))?.ask(site);
+}
+
+/** `clicked` may name the environment. The login itself comes only from the person. */
+export async function logIn(live: LiveConfiguration, sidebar: Sidebar, clicked: unknown): Promise<void> {
+  const configuration = live.current();
+  const name = typeof clicked === 'string' ? clicked : undefined;
+  try {
+    const core = await loadCore();
+    const site = await pickSite(core.sitesFor(configuration, name), configuration.active);
+    const given = site && (await ask(site));
+    if (!site || given === undefined) return;
+    const place = { location: vscode.ProgressLocation.Window, title: staying(site).title };
+    const done = await vscode.window.withProgress(place, () => core.logIn(site, given));
+    sidebar.refresh();
+    void vscode.window.showInformationMessage(plain(done));
+  } catch (error) {
+    const { kind, message, next } = toProblem(error);
+    const again = kind === 'config' ? [] : [t`Try Again`];
+    void vscode.window
+      .showWarningMessage(plain(`${message} ${next}`), ...again)
+      .then((choice) => (choice ? logIn(live, sidebar, clicked) : undefined));
+  }
+}
