@@ -56,10 +56,11 @@ async function ask(site: Site) {
 /** `clicked` may name the environment. The login itself comes only from the person. */
 export async function logIn(live: LiveConfiguration, sidebar: Sidebar, clicked: unknown): Promise<void> {
   const configuration = live.current();
-  const name = typeof clicked === 'string' ? clicked : undefined;
+  let name = typeof clicked === 'string' ? clicked : undefined;
   try {
     const core = await loadCore();
     const site = await pickSite(core.sitesFor(configuration, name), configuration.active);
+    name = site?.env;
     const given = site && (await ask(site));
     if (!site || given === undefined) return;
     const place = { location: vscode.ProgressLocation.Window, title: staying(site).title };
@@ -71,6 +72,6 @@ export async function logIn(live: LiveConfiguration, sidebar: Sidebar, clicked: 
     const again = kind === 'config' ? [] : [t`Try Again`];
     void vscode.window
       .showWarningMessage(plain(`${message} ${next}`), ...again)
-      .then((choice) => (choice ? logIn(live, sidebar, clicked) : undefined));
+      .then((choice) => (choice ? logIn(live, sidebar, name) : undefined));
   }
 }

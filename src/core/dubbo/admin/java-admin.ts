@@ -95,7 +95,7 @@ export function javaAdmin(client: AdminClient): Flavor {
         return { items: content, total: totalElements };
       });
       return rows.flatMap(({ service, appName }) =>
-        appName ? { service: parseKey(service).service, application: appName } : [],
+        (appName?.split(/, */) ?? []).map((application) => ({ service: parseKey(service).service, application })),
       );
     },
 
