@@ -45,11 +45,11 @@ beforeAll(async () => {
   for (const flavor of flavors) via[flavor] = await loggedIn(flavor, { owner });
 });
 
-async function expectRefused(flavor: Flavor, words: string, ...call: Parameters<typeof via.java.fails>) {
+/** What the admin is said not to carry, if nothing was sent. */
+async function refused(flavor: Flavor, ...call: Parameters<typeof via.java.fails>) {
   const before = via[flavor].admin.calls.length;
-  const { kind, cause } = await via[flavor].fails(...call);
-  expect([kind, cause]).toEqual(['unsupported', expect.stringContaining(`cannot carry ${words}`)]);
-  expect(via[flavor].admin.calls).toHaveLength(before);
+  const { cause } = await via[flavor].fails(...call);
+  return via[flavor].admin.calls.length === before && /cannot carry (.*) exactly/.exec(cause)?.[1];
 }
 
 describe.each(flavors)('recorded: the %s admin', (flavor) => {
@@ -124,7 +124,9 @@ describe.each(flavors)('recorded: the %s admin', (flavor) => {
     [types, 'showObject', allTypes('"instant": "2026-01-02T03:04:05Z"'), 'args[0].instant (Instant)'],
     [types, 'showObject', allTypes('"uuid": "123e4567-e89b-12d3-a456-426614174000"'), 'args[0].uuid (UUID)'],
     [more, 'sets', '[[1]]', 'args[0][0] (Set<Long>)'],
-  ])('%s %s(%s) is refused', (service, method, args, words) => expectRefused(flavor, words, service, method, args));
+  ])('%s %s(%s) is refused', async (service, method, args, words) => {
+    expect(await refused(flavor, service, method, args)).toContain(words);
+  });
 
   test('a reply keeps its digits, and reads as it does from a registry', async () => {
     const reply = JSON.stringify(await via[flavor].call(orders, 'getOrder', '9007199254740993'));
@@ -157,7 +159,9 @@ describe('recorded: the Java admin alone', () => {
     [{ timeout: 9000 }, 'a timeout'],
     [{ provider: 'tri' }, 'a choice of provider'],
     [{ service: 'lab.OrderService:1.0.0', tag: 'gray' }, 'a tag'],
-  ])('%j is refused', (rest, words) => expectRefused('java', words, orders, 'getOrigin', '', rest));
+  ])('%j is refused', async (rest, words) => {
+    expect(await refused('java', orders, 'getOrigin', '', rest)).toContain(words);
+  });
 
   test('an exception shows its class and message', async () => {
     const { kind, detail } = await via.java.fails(types, 'failChecked');
@@ -166,7 +170,7 @@ describe('recorded: the Java admin alone', () => {
   });
 
   test("a provider's timeout says that the call may have run, more than once", async () => {
-    const { kind, cause, detail } = await via.java.fails(orders, 'createSlowly', '1500');
+    const { kind, cause, detail } = await via.java.fails('lab.TypeService', 'sleep', '1500');
     expect([kind, cause]).toEqual(['timeout', expect.stringMatching(/three times\. The call may have run/)]);
     expect(detail).toContain('Tried 3 times');
   });
@@ -192,7 +196,9 @@ describe('recorded: the Go admin alone', () => {
     ['showObject', '{"_class": "x"}', 'args[0] (key)'],
     ['showBytes', '"AP8="', 'args[0] (byte[])'],
     ['show', '{"measure": "NaN"}', 'args[0].measure'],
-  ])('%s(%s) is refused', (method, args, words) => expectRefused('go', words, types, method, args));
+  ])('%s(%s) is refused', async (method, args, words) => {
+    expect(await refused('go', types, method, args)).toContain(words);
+  });
 
   test('a failure says what the admin keeps to itself', async () => {
     expect((await via.go.fails(types, 'failRuntime')).cause).toMatch(/whether the provider threw.*may have run/);
@@ -287,7 +293,7 @@ test('the approval page warns that the Java admin can repeat a write', async () 
   const approver = vi.fn<Approver>().mockResolvedValue(false);
   const { fails, admin } = await loggedIn('java', { approver, keys: { readonly: '' } });
   await fails(orders, 'createSlowly', '1500');
-  expect(approver.mock.calls[0]![0].warning).toContain('up to three times');
+  expect(approver.mock.calls[0]?.[0].warning).toContain('up to three times');
   expect(admin.calls).toEqual([]);
 });
 

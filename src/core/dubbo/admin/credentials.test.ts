@@ -51,8 +51,8 @@ const value = fc
   .string({ unit: fc.constantFrom(...Array.from('aZ7 "\'\\^%$!`&|;=#*{}()中')), maxLength: 12 })
   .map((middle) => `a=${middle}z`);
 
-test.each(Object.entries(forms))('any login survives being copied: %s', (_name, write) => {
-  fc.assert(
+test.each(Object.entries(forms))('any login survives being copied: %s', async (_name, write) => {
+  await fc.assert(
     fc.property(value, value, fc.boolean(), (cookie, authorization, fromWindows) => {
       const text = write(cookie, authorization);
       const pasted = fromWindows ? `\uFEFF${text.replaceAll('\n', '\r\n')}\r\n` : text;
@@ -86,7 +86,7 @@ test.each([
   expect(() => parseLogin(text, address)).not.toThrow('secret');
 });
 
-test('any text gives headers of one line, or a Problem', () => {
+test('any text gives headers of one line, or a Problem', async () => {
   const parts = [
     'curl ',
     api,
@@ -99,7 +99,7 @@ test('any text gives headers of one line, or a Problem', () => {
     '${',
     ...Array.from('"\'^\\\n\r\0 $'),
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...parts)), (chosen) => {
       try {
         return Object.values(parseLogin(chosen.join(''), address)).every((header = '') => !/\p{Cc}/u.test(header));

@@ -28,7 +28,7 @@ const list = <T>(item: z.ZodType<T>) =>
     .nullish()
     .transform((items) => items ?? []);
 const success = <T>(data: z.ZodType<T>) =>
-  z.object({ code: z.literal('Success'), data }).transform((reply) => reply.data as T);
+  z.object({ code: z.literal('Success'), data }).transform((reply) => reply.data);
 
 const meshes = list(z.object({ id: z.string(), type: z.string().optional() }));
 const serviceRow = z.object({ serviceName: z.string(), version: z.string(), group: z.string() });
@@ -219,9 +219,11 @@ export function goAdmin(client: AdminClient): Flavor {
       };
       // It passes the metadata's names on as they are, with generics and with dots for nested classes.
       const unloadable = spelling.parameterTypes.find((name, at) => name !== erased(method.parameters[at]!));
+      // Its access rules look for the registry in the query.
+      const path = `/service/generic/invoke?mesh=${encodeURIComponent(id)}`;
       return {
         async send(zone, signal) {
-          const reply = await client.call('/service/generic/invoke', body, timeout + MARGIN_MS, signal);
+          const reply = await client.call(path, body, timeout + MARGIN_MS, signal);
           const { data } = answer.safeParse(jsonOf(reply));
           if (!data) throw failure(client, reply, unloadable);
           return {

@@ -141,7 +141,7 @@ export function javaAdmin(client: AdminClient): Flavor {
         params: toArguments(call, 'java', label),
       };
       return {
-        warning: t`dubbo-admin repeats a call that times out, which by default is after one second. This call can run up to three times.`,
+        warning: t`dubbo-admin repeats a call that times out, which over dubbo:// is after one second by default. This call can run up to three times.`,
         async send(zone, signal) {
           const started = performance.now();
           const reply = await client.call('/test', body, client.site.timeout, signal);

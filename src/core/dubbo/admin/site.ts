@@ -44,6 +44,6 @@ export function siteOf({ name, timeout }: Environment, settings: AdminSettings &
 export function needsLogin({ env, configFile }: Site, cause: string): Problem {
   const words = ['txlens', ...(configFile ? ['--config', configFile] : []), 'login', env];
   const command = words.map((word) => (/^[\p{L}\d_./:-]+$/u.test(word) ? word : `"${word}"`)).join(' ');
-  const next = t`Log in again: run ${command} in a terminal, or "TxLens: Log In to dubbo-admin" in VS Code. No restart is needed.`;
+  const next = t`To log in, run ${command} in a terminal, or "TxLens: Log In to dubbo-admin" in VS Code. No restart is needed.`;
   return new Problem('login', cause, next);
 }
