@@ -39,6 +39,7 @@ beforeAll(async () => {
     next: { type: 'dubbo-admin', admin_url: go.url },
   });
   await editor.page.getByRole('tab', { name: 'TxLens' }).click();
+  await expect.poll(editor.mcpTools).toContain('dubbo_list_services');
 });
 
 test('single sign-on shows the snippet, takes a copied request, and fills the sidebar', async () => {

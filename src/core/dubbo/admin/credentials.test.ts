@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Problem } from '../../problem.ts';
@@ -109,4 +110,10 @@ test('any text gives headers of one line, or a Problem', async () => {
     }),
     { numRuns: 3000 },
   );
+});
+
+test.each(['token', 'Admin-Token'])('the snippet copies a login whose token is kept as %s', (key) => {
+  const page = { location: { origin: address }, document: { cookie: 'sso=1' }, localStorage: { [key]: 'abc' } };
+  const copied = runInNewContext(SNIPPET, { ...page, copy: String });
+  expect(parseLogin(copied, address)).toEqual({ cookie: 'sso=1', authorization: 'abc' });
 });

@@ -52,7 +52,7 @@ function failure(client: AdminClient, reply: HttpReply): Problem {
   if (/Invoke remote method timeout|TimeoutException|DEADLINE_EXCEEDED/.test(said)) {
     return mayHaveRun(
       'timeout',
-      t`The provider did not answer ${label} in time, which may have tried three times.`,
+      t`The provider did not answer in time, and ${label} may have tried three times.`,
       brief,
     );
   }
