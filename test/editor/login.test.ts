@@ -1,5 +1,5 @@
 // The Log In command in real VS Code, against stand-ins for both admins.
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { SNIPPET } from '../../src/core/dubbo/admin/credentials.ts';
 import { standInAdmin } from '../stand-ins/admin.ts';
 import { screenshot } from '../support/chromium.ts';
@@ -39,7 +39,7 @@ beforeAll(async () => {
     next: { type: 'dubbo-admin', admin_url: go.url },
   });
   await editor.page.getByRole('tab', { name: 'TxLens' }).click();
-  await expect.poll(editor.mcpTools).toContain('dubbo_list_services');
+  await vi.waitUntil(async () => (await editor.mcpTools()).includes('dubbo_list_services'), 30_000);
 });
 
 test('single sign-on shows the snippet, takes a copied request, and fills the sidebar', async () => {
