@@ -6,12 +6,15 @@ import { dubbo } from './dubbo.ts';
 import { logs } from './logs.ts';
 import { tableHead, tableRow } from './measure.ts';
 import { repair } from './repair.ts';
+import { search } from './search.ts';
 import { seata } from './seata.ts';
 import { setUp } from './setting.ts';
 import { sidebar } from './sidebar.ts';
 import { startUp } from './start-up.ts';
 
-const groups = new Map(Object.entries({ start: startUp, dubbo, seata, diagnosis, health, logs, repair, sidebar }));
+const groups = new Map(
+  Object.entries({ start: startUp, dubbo, search, seata, diagnosis, health, logs, repair, sidebar }),
+);
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...groups.keys()];
 if (!chosen.every((name) => groups.has(name))) throw new Error(`Choose from: ${[...groups.keys()].join(', ')}`);
 

@@ -38,6 +38,12 @@ export async function timed(action: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
+export async function inARow(runs: number, warmUps: number, action: () => Promise<unknown>): Promise<number[]> {
+  const samples: number[] = [];
+  for (let run = -warmUps; run < runs; run++) samples.push(await timed(action));
+  return samples.slice(warmUps);
+}
+
 /** Takes turns, so that whatever else the machine does falls on both alike. */
 export async function inTurns(
   runs: number,

@@ -44,7 +44,10 @@ beforeAll(async () => {
 
 test('single sign-on shows the snippet, takes a copied request, and fills the sidebar', async () => {
   await row(/wants a login/).waitFor();
-  await start(/^prod/, /^Single sign-on/);
+  await screenshot(editor.page, 'login-wanted');
+  await row(/^Log In/).click();
+  await pick(/^prod/);
+  await pick(/^Single sign-on/);
   await editor.page.getByRole('dialog').getByText(SNIPPET).waitFor();
   await screenshot(editor.page, 'login-sign-on');
   await press('Copy Snippet');

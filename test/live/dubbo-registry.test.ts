@@ -49,7 +49,7 @@ test('after a session that fell silent and expired, a new one sees what has chan
     links.push([ours, theirs]);
     ours.pipe(theirs).pipe(ours);
   });
-  const { text } = core({ own: { registry: `127.0.0.1:${proxy.port}` } });
+  const { text } = core({ own: { registry: `127.0.0.1:${proxy.port}`, timeout: 2000 } });
   await zookeeper.write('/dubbo/a.First');
   expect(await text('dubbo_list_services')).toMatch(/^1 service/);
 

@@ -21,9 +21,10 @@ test('fields are picked through lists, and one that matches nothing loses nothin
 });
 
 test('a cut keeps whole items and the fields after them, and counts what it dropped', () => {
-  const { value, cut } = fit(page, 500) as { value: typeof page; cut: string[] };
-  expect(value).toEqual({ records: page.records.slice(0, value.records.length), total: 500 });
-  expect(cut).toEqual([`$.records has ${value.records.length} of 500 items`]);
+  const { value, cut } = fit(page, 500);
+  const shown = (value as typeof page).records.length;
+  expect(value).toEqual({ records: page.records.slice(0, shown), total: 500 });
+  expect(cut).toEqual([`$.records has ${shown} of 500 items`]);
 });
 
 test('a cut never leaves half of a phone number', () => {

@@ -10,9 +10,9 @@ export function parseExact(text: string): unknown {
 }
 
 /** For text that a schema then checks, which refuses undefined. */
-export function parseOrNothing(text: string): unknown {
+export function parseOrNothing(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch {
     return undefined;
   }

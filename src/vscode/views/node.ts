@@ -51,15 +51,22 @@ export const gapNodes = (gaps: string[]): Node[] =>
 
 const mendedInSettings = new Set<ProblemKind>(['config', 'login', 'bad-reply', 'unsupported']);
 
-/** A failed load never looks like an empty list: it shows the cause and a way out. */
-export function problemNodes({ kind, cause, next, detail }: ProblemReport): Node[] {
-  const whole = [cause, detail, next].filter(Boolean).join('\n');
-  const wayOut: Node = mendedInSettings.has(kind)
+function wayOutOf({ kind, next }: ProblemReport): Node {
+  if (kind === 'login' && next.includes('dubbo-admin')) {
+    return { label: t`Log In`, icon: 'sign-in', command: { command: 'txlens.logIn' } };
+  }
+  return mendedInSettings.has(kind)
     ? { label: t`Edit Environments`, icon: 'gear', command: { command: 'txlens.editEnvironments' } }
     : { label: t`Try Again`, icon: 'refresh', command: { command: 'txlens.refresh' } };
+}
+
+/** A failed load never looks like an empty list: it shows the cause and a way out. */
+export function problemNodes(problem: ProblemReport): Node[] {
+  const { cause, next, detail } = problem;
+  const whole = [cause, detail, next].filter(Boolean).join('\n');
   return [
     { label: cause, tooltip: whole, icon: 'error', color: 'list.errorForeground', copy: whole },
-    { ...wayOut, description: next, tooltip: next },
+    { ...wayOutOf(problem), description: next, tooltip: next },
   ];
 }
 

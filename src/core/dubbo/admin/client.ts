@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { send, type HttpReply, type HttpRequest } from '../../http.ts';
 import { Problem } from '../../problem.ts';
-import { isRecord, parseExact } from '../../text/json.ts';
+import { isRecord, parseExact, parseOrNothing } from '../../text/json.ts';
 import { HIDDEN } from '../../text/redact.ts';
 import { mayHaveRun } from '../transport/protocol.ts';
 import type { Credentials } from './credentials.ts';
@@ -16,13 +16,7 @@ const probes = {
   go: { path: '/meshes', reply: z.object({ code: z.literal('Success') }) },
 };
 
-export function jsonOf({ text }: HttpReply): unknown {
-  try {
-    return parseExact(text);
-  } catch {
-    return undefined;
-  }
-}
+export const jsonOf = ({ text }: HttpReply) => parseOrNothing(text, parseExact);
 
 const isRedirect = ({ status }: HttpReply) => status >= 300 && status < 400;
 const isDenied = (reply: HttpReply) => reply.status === 401 || reply.status === 403 || isRedirect(reply);

@@ -123,9 +123,9 @@ export function javaAdmin(client: AdminClient): Flavor {
       return [...new Map(all.map((provider) => [urlOf(provider), provider])).values()];
     },
 
-    definition(_service, provider) {
+    async definition(_service, provider) {
       const report = reports.get(provider);
-      return Promise.try(() => report && toDefinition(report, label));
+      return report && toDefinition(report, label);
     },
 
     prepare(call) {

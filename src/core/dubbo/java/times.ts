@@ -39,7 +39,7 @@ export function canRead(release: string | undefined, type: string): boolean {
   return !type.startsWith('java.time.') || !release || !isBefore(release, '2.5.6');
 }
 
-function local(
+function withoutZone(
   sample: string,
   textSince: string,
   read: (value: string) => WrittenTime | undefined,
@@ -104,15 +104,15 @@ export const timeScalars: Record<string, Scalar> = {
   'java.sql.Timestamp': sqlDate('java.sql.Timestamp'),
   'java.sql.Date': sqlDate('java.sql.Date'),
   'java.sql.Time': sqlDate('java.sql.Time'),
-  'java.time.LocalDateTime': local('2026-01-02 03:04:05', '2.7.10', readTime, String, dateTimeHandle),
-  'java.time.LocalDate': local(
+  'java.time.LocalDateTime': withoutZone('2026-01-02 03:04:05', '2.7.10', readTime, String, dateTimeHandle),
+  'java.time.LocalDate': withoutZone(
     '2026-01-02',
     '2.7.10',
     (value) => (value.length === 10 ? readTime(value) : undefined),
     (time) => time.toPlainDate().toString(),
     dateHandle,
   ),
-  'java.time.LocalTime': local(
+  'java.time.LocalTime': withoutZone(
     '03:04:05',
     '2.7.18',
     (value) => readTime(`2000-01-01T${value}`),

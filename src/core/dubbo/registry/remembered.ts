@@ -16,10 +16,10 @@ export class Remembered<T> {
     let entry = this.#entries.get(key);
     if (!entry || (entry.failure && entry.isOver)) {
       if (this.#entries.size >= MOST_KEPT) this.#entries.clear();
-      const next = (entry = { answer: attempt(read()), failure: entry?.failure, isOver: false });
-      this.#entries.set(key, next);
-      next.answer.then(
-        (answer) => Object.assign(next, { failure: isProblem(answer) ? answer : undefined, isOver: true }),
+      const fresh = (entry = { answer: attempt(read()), failure: entry?.failure, isOver: false });
+      this.#entries.set(key, fresh);
+      fresh.answer.then(
+        (answer) => Object.assign(fresh, { failure: isProblem(answer) ? answer : undefined, isOver: true }),
         () => this.#entries.delete(key),
       );
     }

@@ -15,6 +15,8 @@ interface Manager {
   onSocketData(bytes: Buffer): void;
   onSocketError(error: Error): void;
   onSocketClosed(): void;
+  /** Sends a ping, after a third of the session's timeout with nothing to do. */
+  onSocketTimeout(): void;
 }
 
 type Callback<T> = (error: Error | zookeeper.Exception | null, value: T) => void;
@@ -48,7 +50,16 @@ export class Session {
     // Its own address parser cannot read IPv6.
     manager.servers = [address];
     const onData = manager.onSocketData.bind(manager);
+    // Nothing else would notice a connection that a firewall has forgotten, and its watches would never fire.
+    let unanswered: NodeJS.Timeout | undefined;
+    const ping = manager.onSocketTimeout.bind(manager);
+    manager.onSocketTimeout = () => {
+      unanswered ??= setTimeout(() => this.end(t`no answer within ${timeout} ms`, 'timeout'), timeout).unref();
+      ping();
+    };
     manager.onSocketData = (bytes) => {
+      clearTimeout(unanswered);
+      unanswered = undefined;
       try {
         onData(bytes);
       } catch {

@@ -1,0 +1,50 @@
+import { startZooKeeper } from '../test/lab/dubbo/providers.ts';
+import { zooKeeperClient } from '../test/support/zookeeper.ts';
+import { inTurns, timed, type Figure } from './measure.ts';
+import type { Setting } from './setting.ts';
+
+const verbs = ['get', 'query', 'list', 'create', 'update', 'cancel', 'count', 'find', 'save', 'remove'];
+
+/** Two providers for each service, with ten methods. */
+async function fill(owner: AsyncDisposableStack, registry: string, count: number): Promise<void> {
+  const zookeeper = zooKeeperClient(owner, registry);
+  await zookeeper.write('/dubbo');
+  for (let start = 0; start < count; start += 500) {
+    const batch = Array.from({ length: 500 }, async (_, offset) => {
+      const n = start + offset;
+      const name = `com.example.team${n % 50}.Thing${n}Service`;
+      const methods = verbs.map((verb) => `${verb}Item${n}`).join(',');
+      const query = `application=app-${n % 200}&dubbo=2.0.2&interface=${name}&methods=${methods}&release=2.7.23&side=provider&version=1.0.0`;
+      const urls = [20_881, 20_882].map((port) => encodeURIComponent(`dubbo://127.0.0.1:${port}/${name}?${query}`));
+      const providers = `/dubbo/${name}/providers`;
+      await Promise.all(
+        [`/dubbo/${name}`, providers, ...urls.map((url) => `${providers}/${url}`)].map(zookeeper.create),
+      );
+    });
+    await Promise.all(batch);
+  }
+}
+
+/** A new session that asks for every service's providers at once, and parses none. */
+async function walk(registry: string): Promise<void> {
+  await using owner = new AsyncDisposableStack();
+  const zookeeper = zooKeeperClient(owner, registry);
+  await Promise.all((await zookeeper.children('/dubbo')).map((name) => zookeeper.children(`/dubbo/${name}/providers`)));
+}
+
+export async function* search({ folder, agent }: Setting): AsyncGenerator<Figure> {
+  for (const count of [500, 5000]) {
+    await using owner = new AsyncDisposableStack();
+    const { registry } = await startZooKeeper(folder, owner);
+    await fill(owner, registry, count);
+    await walk(registry);
+    const { ask } = await agent({ registry });
+    let asked = 0;
+    const find = () => ask('dubbo_list_services', { keyword: `cancelItem${asked++}` });
+    const first = await timed(find);
+    const times = await inTurns(15, 5, find, () => walk(registry));
+    const walked = { baseline: times.baseline, beside: 'a fresh walk of ZooKeeper', unit: 'ms' } as const;
+    yield { measure: `First search of ${count} services`, ours: [first], ...walked };
+    yield { measure: 'The same, warm', ours: times.ours, ...walked, target: count === 5000 ? 0.2 : undefined };
+  }
+}
