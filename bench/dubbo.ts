@@ -39,8 +39,8 @@ export async function* dubbo({ folder, environment, config, agent }: Setting): A
   const host = createHost(() => Promise.resolve(false), config);
   const caller = { client: new Client('bench') };
   /** All that a call costs but MCP, as the Java consumer's time has none of that either. */
-  async function inProcess(input: object) {
-    const outcome = await execute(host, dubboInvoke, input, caller);
+  async function inProcess(input: object, forModel = true) {
+    const outcome = await execute(host, dubboInvoke, input, { ...caller, forModel });
     if (!outcome.ok) throw new Error(outcome.text('person'));
     return outcome;
   }
@@ -84,7 +84,7 @@ export async function* dubbo({ folder, environment, config, agent }: Setting): A
     ['50 orders that differ in nearly every field', 'listVariedOrders'],
   ]) {
     const reply = await ask('dubbo_invoke', { ...list(50, method), maxTokens: 100_000 });
-    const plain = JSON.stringify((await inProcess(list(50, method))).value.value);
+    const plain = JSON.stringify((await inProcess(list(50, method), false)).value.value);
     yield {
       measure,
       ours: [encode(reply).length],

@@ -60,7 +60,7 @@ export function createServer(host: Host): Server {
       // A client that has gone cannot be told, and the call finds that out by itself.
       sendNotification({ method: 'notifications/progress', params: notice }).catch(() => {});
     }
-    const outcome = await execute(host, operation, params.arguments, { client, signal, onProgress });
+    const outcome = await execute(host, operation, params.arguments, { client, signal, onProgress, forModel: true });
     return { content: [{ type: 'text', text: outcome.text('model') }], isError: outcome.isFailure };
   });
 

@@ -51,7 +51,7 @@ export function core(environments: Environments, approver = nobodyAsked) {
     file,
     host,
     outcome,
-    text: async (tool: string, input?: unknown) => (await outcome(tool, input)).text('model'),
+    text: async (tool: string, input?: unknown) => (await outcome(tool, input, { forModel: true })).text('model'),
     // oxlint-disable-next-line typescript/no-explicit-any -- each test knows the shape that it asked for
     value: async (tool: string, input?: unknown): Promise<any> => {
       const result = await outcome(tool, input);

@@ -12,7 +12,7 @@ export interface AdminSettings {
   apiPrefix: string | undefined;
 }
 
-export interface RegistrySettings {
+interface RegistrySettings {
   kind: 'registry';
   registry: RegistryAddress;
   /** Undefined means that the registry holds the metadata too. */

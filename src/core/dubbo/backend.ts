@@ -36,11 +36,12 @@ export interface Call extends Bound {
   timeout: number | undefined;
 }
 
-export interface Answer {
+interface Answer {
   /** Who answered. */
   provider: string;
   elapsedMs: number;
-  value: Json;
+  /** A list may be left with holes after `mostItems`, which spares converting what nobody will see. */
+  read: (mostItems?: number) => Json;
 }
 
 export interface Sender {

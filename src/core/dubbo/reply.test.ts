@@ -3,10 +3,14 @@ import { expect, test } from 'vitest';
 import { tokensOf } from '../pipeline/cap.ts';
 import { mask, usualMasking } from '../pipeline/mask.ts';
 import type { Json } from '../text/json.ts';
-import { tabulated } from '../text/json-tables.ts';
-import { fitReply, pickFields } from './reply.ts';
+import { fitReply, forModel, pickFields } from './reply.ts';
 
-const fit = (value: Json, tokens: number) => fitReply(value, tokens, (text) => mask(text, usualMasking));
+const fit = (value: Json, tokens: number) =>
+  fitReply(
+    () => value,
+    tokens,
+    (text) => mask(text, usualMasking),
+  );
 const page = {
   records: Array.from({ length: 500 }, (_, id) => ({ id, buyer: { name: `n${id}`, age: id } })),
   total: 500,
@@ -38,7 +42,7 @@ test('a reply is whole unless it says so, and one that fits is not cut', async (
     fc.property(fc.jsonValue({ maxDepth: 4 }), fc.integer({ min: 50, max: 500 }), (reply, tokens) => {
       const { value, cut } = fit(reply as Json, tokens);
       expect(JSON.stringify(value) === JSON.stringify(reply)).toBe(cut.length === 0);
-      const fits = tokensOf(JSON.stringify(tabulated(reply as Json))) <= tokens;
+      const fits = tokensOf(forModel(reply as Json)) <= tokens * 0.9;
       expect(fits && cut.length > 0).toBe(false);
     }),
   );

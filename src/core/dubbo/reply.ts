@@ -44,6 +44,7 @@ const MOST_FIELDS = 100;
 /** Fewer whole orders are of more use than more orders that each lack a few lines. */
 const INNER_ITEMS = 20;
 const CHARACTERS_PER_ITEM = 100;
+const SHORT_REPLY = 1500;
 const CUTS_SHOWN = 5;
 
 /** Keeps so many items of each list. Gives undefined as soon as that is more than `room` values. */
@@ -81,18 +82,39 @@ function prune(reply: Json, items: number, room: number, maskText: (text: string
   const said = [...cuts.values()];
   const cut =
     said.length > CUTS_SHOWN ? [...said.slice(0, CUTS_SHOWN), `${said.length - CUTS_SHOWN} more are cut`] : said;
-  return left < 0 ? undefined : { value, cut };
+  return left < 0 ? undefined : { value, cut, values: room === Infinity ? 0 : room - left };
 }
 
-/** Cuts the ends off lists and texts until the reply costs about so many tokens, and says what it cut. */
-export function fitReply(reply: Json, tokens: number, mask: (text: string) => string): { value: Json; cut: string[] } {
+/** What a model is shown. A short reply reads better as it is, and a table would save little. */
+export function forModel(value: Json): string {
+  const plain = JSON.stringify(value);
+  return plain.length < SHORT_REPLY ? plain : JSON.stringify(tabulated(value));
+}
+
+/**
+ * Cuts the ends off lists and texts until the reply costs about so many tokens, and says what it cut. It begins with
+ * few items and takes more while they fit, so most of a large reply is never converted.
+ */
+export function fitReply(read: (mostItems: number) => Json, tokens: number, mask: (text: string) => string) {
   const masked = new Map<string, string>();
   const maskText = (text: string) => masked.get(text) ?? masked.set(text, mask(text)).get(text)!;
-  for (let items = tokens; ;) {
+  let best: { value: Json; cut: string[] } | undefined;
+  let [items, fitting, tooMany] = [INNER_ITEMS, 0, Infinity];
+  for (;;) {
     // Few values cost under a token, so a reply with many more is not worth measuring.
-    const pruned = prune(reply, items, items > 1 ? tokens * 1.5 : Infinity, maskText);
-    const cost = pruned ? tokensOf(JSON.stringify(tabulated(pruned.value))) : tokens * 3;
-    if (pruned && (cost <= tokens || items === 1)) return pruned;
-    items = Math.max(1, Math.floor(items * Math.min(0.9, tokens / cost)));
+    const room = items > 1 ? tokens * 1.5 : Infinity;
+    const pruned = prune(read(Math.max(items, INNER_ITEMS)), items, room, maskText);
+    const share = pruned ? Math.max(tokensOf(forModel(pruned.value)) / tokens, pruned.values / room) : 2;
+    if (pruned && (share <= 1 || items === 1)) {
+      [best, fitting] = [{ value: pruned.value, cut: pruned.cut }, items];
+      if (best.cut.length === 0 || share > 1) return best;
+    } else {
+      tooMany = items;
+    }
+    if (best && (tooMany <= fitting * 1.1 + 1 || (fitting === items && share > 0.9))) return best;
+    const guess = Math.floor(Math.min(items * 16, (items * 0.97) / share));
+    items =
+      guess > fitting && guess < tooMany ? guess : Math.floor((fitting + Math.min(tooMany, items * 2 + 1)) / 2) || 1;
+    if (items <= fitting) items = fitting + 1;
   }
 }

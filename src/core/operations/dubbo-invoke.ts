@@ -1,14 +1,14 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { onlyReads } from '../dubbo/reading-methods.ts';
-import { fitReply, pickFields } from '../dubbo/reply.ts';
+import { fitReply, forModel, pickFields } from '../dubbo/reply.ts';
 import { methodName, parseKey } from '../dubbo/service-key.ts';
 import { incompleteLines } from '../paging.ts';
-import { MAX_TOKENS } from '../pipeline/cap.ts';
-import { mentionsSecret } from '../pipeline/mask.ts';
+import { DEFAULT_TOKENS, MAX_TOKENS } from '../pipeline/cap.ts';
+import { mask, mentionsSecret } from '../pipeline/mask.ts';
 import { fromJsonText } from '../pipeline/validate.ts';
 import { asData, oneLine } from '../text/data.ts';
-import { tabulated } from '../text/json-tables.ts';
+import type { Json } from '../text/json.ts';
 import { HIDDEN } from '../text/redact.ts';
 import { paragraphs } from '../text/table.ts';
 import { acceptInterfaceName, attachmentsOf, serviceKey } from './dubbo-arguments.ts';
@@ -86,27 +86,28 @@ export const dubboInvoke = change({
         warning: call.warning,
       }),
       async send() {
-        const answer = await call.send(context.zone, context.signal);
+        const { read, ...answer } = await call.send(context.zone, context.signal);
+        const picked = fields.length > 0 ? pickFields(read(), fields) : undefined;
+        const tokens = input.maxTokens ?? DEFAULT_TOKENS;
+        const room = Math.max(tokens - OTHER_TOKENS, tokens / 2);
+        const reply: { value: Json; cut?: string[] } = context.forModel
+          ? fitReply(picked ? () => picked.value : read, room, (text) => mask(text, context.env))
+          : (picked ?? { value: read() });
         return {
           service: call.service,
           method: call.method,
           ...answer,
-          ...(fields.length > 0 && pickFields(answer.value, fields)),
+          ...picked,
+          ...reply,
           ...(call.incomplete.length > 0 && { incomplete: call.incomplete }),
-          ...({} as { cut?: string[] }),
         };
       },
     };
   },
 
-  shorten: (result, tokens, maskText) => ({
-    ...result,
-    ...fitReply(result.value, Math.max(tokens - OTHER_TOKENS, tokens / 2), maskText),
-  }),
-
   render({ service, method, provider, elapsedMs, value, missingFields = [], incomplete = [], cut }) {
-    // Only a result that was shortened is for a model.
-    const json = JSON.stringify(cut ? tabulated(value) : value);
+    // Only a model's result says what was cut.
+    const json = cut ? forModel(value) : JSON.stringify(value);
     return paragraphs(
       `${service} ${method} at ${provider}, ${elapsedMs} ms:`,
       asData(json),

@@ -13,8 +13,6 @@ interface Basics<Input, Result> {
   normalize?(raw: Record<string, unknown>): unknown;
   /** Whether this input needs no environment. */
   isOffline?(input: Input): boolean;
-  /** Cuts a result down for a model before it is masked, where cutting its words would break them. */
-  shorten?(result: Result, tokens: number, maskText: (text: string) => string): Result;
   /** The masked result in words, the finding first. */
   render(result: Result): string;
   /** Whether a result, though whole, says that the call did not do what it was for. */

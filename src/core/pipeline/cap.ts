@@ -18,6 +18,7 @@ export function tokensOf(text: string): number {
 
 /** Cuts a reply for a model to about so many tokens, and says what is missing and how to get it. */
 export function cap(text: string, tokens: number, howToGetMore: string): string {
+  if (text.length * cost(Infinity) < tokens) return text;
   let end = 0;
   for (let spent = 0; end < text.length && spent < tokens; end++) spent += cost(text.charCodeAt(end));
   if (end === text.length) return text;

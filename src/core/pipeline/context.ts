@@ -35,10 +35,12 @@ export class Context {
   readonly configuration: Configuration;
   readonly client: Client;
   readonly signal: AbortSignal;
+  readonly forModel: boolean;
   readonly #requested: string | undefined;
   #env: Environment | undefined;
 
-  constructor(live: LiveConfiguration, client: Client, signal: AbortSignal, env: string | undefined) {
+  constructor(live: LiveConfiguration, client: Client, signal: AbortSignal, env: string | undefined, forModel = false) {
+    this.forModel = forModel;
     this.live = live;
     this.configuration = live.current();
     this.client = client;
@@ -65,7 +67,7 @@ export class Context {
 
   /** The same call on the same environment, with the settings as they are now. */
   afresh(): Context {
-    return new Context(this.live, this.client, this.signal, this.env.name);
+    return new Context(this.live, this.client, this.signal, this.env.name, this.forModel);
   }
 
   /** For work that must go on after a cancellation. */

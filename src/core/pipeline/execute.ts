@@ -24,6 +24,8 @@ export interface Host {
 export interface Call {
   client: Client;
   signal?: AbortSignal;
+  /** Says that only a model reads the outcome, so an operation may leave out what that has no room for. */
+  forModel?: boolean;
   onProgress?: ((message: string) => void) | undefined;
 }
 
@@ -65,16 +67,16 @@ export async function execute<Input extends object, Result>(
   host: Host,
   operation: Operation<Input, Result>,
   raw: unknown,
-  { client, signal = new AbortController().signal, onProgress = () => {} }: Call,
+  { client, signal = new AbortController().signal, onProgress = () => {}, forModel = false }: Call,
 ): Promise<Outcome<Result>> {
   const warnings: string[] = [];
   let context: Context | undefined;
 
-  const drawn = (words: (reader: 'model' | 'person') => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
+  const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
     const env = context?.envInUse?.name;
     const label = context && env !== undefined && context.configuration.names.length > 1 ? `[${env}] ` : '';
     const text = (reader: 'model' | 'person') => {
-      const whole = label + words(reader);
+      const whole = label + words();
       return paragraphs(reader === 'model' ? cap(whole, tokens, howToGetMore) : whole, ...warnings);
     };
     return { env, warnings, text };
@@ -85,25 +87,13 @@ export async function execute<Input extends object, Result>(
     const given = operation.normalize && isRecord(raw) ? operation.normalize(raw) : raw;
     const input = validate(operation.input, given) as Input;
     const env = 'env' in input && typeof input.env === 'string' ? input.env : undefined;
-    context = new Context(host.configuration, client, signal, env);
+    context = new Context(host.configuration, client, signal, env, forModel);
     if (operation.uses && !operation.isOffline?.(input) && context.env.masking) refuseMaskedInput(input);
 
     const onWarning = (warning: string) => warnings.push(warning);
-    const result = await run(operation, input, context, { ...host, onProgress, onWarning });
-    const tokens = operation.tokens?.(input) ?? DEFAULT_TOKENS;
-    // A model sees little of a large result, so the whole is masked only for a face that asks for it.
-    let whole: Result | undefined;
-    const value = () => (whole ??= masked(result));
-    const shown = (reader: 'model' | 'person') =>
-      reader === 'model' && operation.shorten ? masked(operation.shorten(result, tokens, masked)) : value();
-    return {
-      ok: true,
-      get value() {
-        return value();
-      },
-      ...drawn((reader) => operation.render(shown(reader)), tokens, operation.whenCut),
-      isFailure: operation.isFailure?.(result) ?? false,
-    };
+    const value = masked(await run(operation, input, context, { ...host, onProgress, onWarning }));
+    const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut);
+    return { ok: true, value, ...words, isFailure: operation.isFailure?.(value) ?? false };
   } catch (error) {
     const problem = masked(toProblem(error).toJSON());
     return { ok: false, problem, ...drawn(() => describeProblem(problem)), isFailure: true };

@@ -68,21 +68,35 @@ function maskNamedValues(text: string, ownFields: readonly string[]): string {
   return masked + text.slice(done);
 }
 
+interface Name {
+  shown: string;
+  rule: Rule;
+  /** With the user's own fields. */
+  inData: Rule;
+}
+
+const MOST_NAMES = 10_000;
+const names = new WeakMap<readonly string[], Map<string, Name>>();
+
+/** Replies repeat the same few keys many times. */
+function namesFor(ownFields: readonly string[]): (key: string) => Name {
+  const known = names.get(ownFields) ?? new Map<string, Name>();
+  if (known.size > MOST_NAMES) known.clear();
+  names.set(ownFields, known);
+  return (key) => {
+    let name = known.get(key);
+    if (!name)
+      known.set(
+        key,
+        (name = { shown: maskPersonalData(key, false), rule: ruleFor(key, []), inData: ruleFor(key, ownFields) }),
+      );
+    return name;
+  };
+}
+
 /** Copies a result with personal data and secrets masked. Logins inside URLs are removed even when masking is off. */
 export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
-  // A list repeats the same few keys many times.
-  const keys = new Map<string, { shown: string; rule: Rule; inData: Rule }>();
-
-  function about(key: string) {
-    if (!keys.has(key)) {
-      keys.set(key, {
-        shown: maskPersonalData(key, false),
-        rule: ruleFor(key, []),
-        inData: ruleFor(key, maskedFields),
-      });
-    }
-    return keys.get(key)!;
-  }
+  const about = namesFor(maskedFields);
 
   /** JSON in a string is masked as JSON, so that it stays valid. */
   function asJson(text: string): string | undefined {
@@ -97,7 +111,10 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
 
   function maskText(text: string, isKey: boolean): string {
     const json = /^\s*(\{\s*"|\[\s*[{"])/.test(text) ? asJson(text) : undefined;
-    return json ?? maskPersonalData(/[=:：,]/.test(text) ? maskNamedValues(text, maskedFields) : text, isKey);
+    return (
+      json ??
+      maskPersonalData(/[=：]|(?<!\d):|, old value /.test(text) ? maskNamedValues(text, maskedFields) : text, isKey)
+    );
   }
 
   function maskScalar(given: unknown, rule: Rule): unknown {

@@ -1,4 +1,5 @@
-export const localZone = () => Temporal.Now.timeZoneId();
+let ownZone: string | undefined;
+export const localZone = () => (ownZone ??= Temporal.Now.timeZoneId());
 
 export function isZone(name: string): boolean {
   try {

@@ -229,7 +229,7 @@ export function goAdmin(client: AdminClient): Flavor {
           return {
             provider: urlOf(provider),
             elapsedMs: data.elapsedMs,
-            value: toResult(data.rawResult ?? null, call, zone),
+            read: () => toResult(data.rawResult ?? null, call, zone),
           };
         },
       };

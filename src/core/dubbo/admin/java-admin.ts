@@ -149,7 +149,7 @@ export function javaAdmin(client: AdminClient): Flavor {
           if (reply.status !== 200) throw failure(client, reply);
           const value = valueIn(reply, call);
           if (value === undefined) throw mayHaveRun('bad-reply', t`${label} could not pass the reply on.`);
-          return { provider: label, elapsedMs, value: toResult(value, call, zone) };
+          return { provider: label, elapsedMs, read: () => toResult(value, call, zone) };
         },
       };
     },

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import hessian from 'hessian.js';
 import { describe, expect, test } from 'vitest';
 import { Problem } from '../../problem.ts';
-import { HessianReader, MAX_DEPTH } from './reader.ts';
+import { HessianReader, lazily, MAX_DEPTH } from './reader.ts';
 import { Double, HessianMap, JavaObject, type Hessian } from './values.ts';
 import { writeHessian } from './writer.ts';
 
@@ -36,6 +36,25 @@ test('what is written reads back the same', async () => {
       expect(read(writeHessian([new Double(given)]))).toBe(given);
     }),
   );
+});
+
+test('a look at the first items gives those, the true lengths and all that follows a list', () => {
+  const rows = Array.from({ length: 500 }, (_, id) => new HessianMap(['id', id, 'tags', ['a']]));
+  const page = lazily(writeHessian([new HessianMap(['rows', rows, 'total', 500])]));
+  const first = page(5) as HessianMap;
+  expect(first.get('total')).toBe(500);
+  for (const list of [first.get('rows'), lazily(writeHessian([rows]))(5)] as Hessian[][]) {
+    expect([list.length, 499 in list, list.slice(0, 5)]).toEqual([500, false, rows.slice(0, 5)]);
+  }
+  expect((page() as HessianMap).get('rows')).toEqual(rows);
+});
+
+test('a reference to an item that was passed over still gives that item', () => {
+  const rows = Array.from({ length: 500 }, (_, id) => [id]);
+  // The map is reference 0 and its list 1.
+  const reference = Buffer.concat([Buffer.from([0x51]), writeHessian([2 + 400])]);
+  const bytes = Buffer.concat([Buffer.from('H'), writeHessian(['rows', rows, 'best']), reference, Buffer.from('Z')]);
+  expect((lazily(bytes)(5) as HessianMap).get('best')).toEqual([400]);
 });
 
 test.for([31, 32, 0x7fff, 0x8000, 0x8001, 200_000])('text and bytes of length %i cross their chunks', (length) => {

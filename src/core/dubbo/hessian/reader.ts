@@ -18,17 +18,25 @@ export function tooDeep(): Problem {
 
 const isStringCode = (code: number) => code < 0x20 || (code >= 0x30 && code <= 0x33) || code === 0x52 || code === 0x53;
 
+/** What is kept refers to something that was passed over. */
+class NeedsAll extends Error {}
+
 export class HessianReader {
   readonly #bytes: Buffer;
-  readonly #references: Hessian[] = [];
+  readonly #mostItems: number;
+  /** Undefined stands for a container that was passed over. */
+  readonly #references: (Hessian | undefined)[] = [];
   readonly #types: string[] = [];
   readonly #classes: { type: string; fields: string[] }[] = [];
   #at = 0;
   #depth = 0;
+  #isPassing = false;
   #latin1: string | undefined;
 
-  constructor(bytes: Buffer) {
+  /** Past `mostItems`, a list keeps its length and has holes. */
+  constructor(bytes: Buffer, mostItems = Infinity) {
     this.#bytes = bytes;
+    this.#mostItems = mostItems;
   }
 
   read(): Hessian {
@@ -91,10 +99,15 @@ export class HessianReader {
       case 0x4f:
         return this.#object(this.#count());
       case 0x51:
-        return this.#known(this.#references, this.#count());
+        return this.#known(this.#references, this.#count()) ?? this.#passedOver();
       default:
         throw malformed(`code 0x${code.toString(16)} at byte ${this.#at - 1}`);
     }
+  }
+
+  #passedOver(): null {
+    if (this.#isPassing) return null;
+    throw new NeedsAll();
   }
 
   /** Moves past some bytes and gives where they start. */
@@ -192,7 +205,7 @@ export class HessianReader {
   /** A container is registered before its content is read, as the content may refer back to it. */
   #enter<T extends Hessian>(container: T): T {
     if (++this.#depth > MAX_DEPTH) throw tooDeep();
-    this.#references.push(container);
+    this.#references.push(this.#isPassing ? undefined : container);
     return container;
   }
 
@@ -202,14 +215,32 @@ export class HessianReader {
 
   #list(length?: number): Hessian[] {
     const items = this.#enter<Hessian[]>([]);
-    while (length === undefined ? !this.#atEnd() : items.length < length) items.push(this.read());
+    const wasPassing = this.#isPassing;
+    let count = 0;
+    for (; length === undefined ? !this.#atEnd() : count < length; count++) {
+      this.#isPassing = wasPassing || count >= this.#mostItems;
+      if (this.#isPassing && this.#depth === 1 && length !== undefined) {
+        // Nothing comes after the outermost list, so its rest need not be read. Each item has a byte at least.
+        this.#take(length - count);
+        count = length;
+        break;
+      }
+      const item = this.read();
+      if (!this.#isPassing) items.push(item);
+    }
+    if (this.#isPassing && !wasPassing) items.length = count;
+    this.#isPassing = wasPassing;
     this.#depth--;
     return items;
   }
 
+  #add(map: HessianMap, key: Hessian, value: Hessian): void {
+    if (!this.#isPassing) map.entries.push(key, value);
+  }
+
   #map(): HessianMap {
     const map = this.#enter(new HessianMap());
-    while (!this.#atEnd()) map.entries.push(this.read(), this.read());
+    while (!this.#atEnd()) this.#add(map, this.read(), this.read());
     this.#depth--;
     return map;
   }
@@ -217,8 +248,32 @@ export class HessianReader {
   #object(index: number): JavaObject {
     const { type, fields } = this.#known(this.#classes, index);
     const object = this.#enter(new JavaObject(type));
-    for (const field of fields) object.entries.push(field, this.read());
+    for (const field of fields) this.#add(object, field, this.read());
     this.#depth--;
     return object;
   }
+}
+
+/** A reply that is read when, and as far as, it is needed. Lists may have holes past `mostItems`. */
+export type Reply = (mostItems?: number) => Hessian;
+
+/** Enough for most first and second looks, so that the bytes are read once. */
+const FEWEST_KEPT = 128;
+
+/** Keeping all of a large reply costs the garbage collector more than reading it does. `skip` values come first. */
+export function lazily(bytes: Buffer, skip = 0): Reply {
+  let kept = { mostItems: 0, value: null as Hessian };
+  return function read(wanted = Infinity) {
+    if (wanted <= kept.mostItems) return kept.value;
+    const mostItems = Math.max(wanted, FEWEST_KEPT);
+    const reader = new HessianReader(bytes, mostItems);
+    try {
+      for (let left = skip; left > 0; left--) reader.read();
+      kept = { mostItems, value: reader.read() };
+      return kept.value;
+    } catch (error) {
+      if (error instanceof NeedsAll) return read();
+      throw error;
+    }
+  };
 }

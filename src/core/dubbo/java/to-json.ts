@@ -31,7 +31,8 @@ const isDecimal = /^-?(0|[1-9]\d*)(\.\d+)?(E[+-]?\d+)?$/;
 const isFloat = ({ name }: JavaType) => name === 'float' || name === 'java.lang.Float';
 const isPlainKey = (key: Hessian) => typeof key !== 'object' || key === null;
 
-export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone: string): Json {
+/** Past `mostItems`, a list keeps its length and has holes. */
+export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone: string, mostItems = Infinity): Json {
   const ancestors: Hessian[] = [];
   /** For each ancestor, how much of the path leads to it. */
   const depths: number[] = [];
@@ -77,6 +78,13 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
     });
   }
 
+  function fromList(items: Hessian[], type: JavaType): Json {
+    const isCut = items.length > mostItems;
+    const list = (isCut ? items.slice(0, mostItems) : items).map((item, index) => child(index, item, type));
+    if (isCut) list.length = items.length;
+    return list;
+  }
+
   function fromContainer(value: Hessian[] | HessianMap, type: JavaType): Json {
     const cycle = ancestors.indexOf(value);
     if (cycle >= 0) {
@@ -85,9 +93,7 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
     }
     if (ancestors.push(value) > MAX_DEPTH) throw tooDeep();
     depths.push(path.length);
-    const json = Array.isArray(value)
-      ? value.map((item, index) => child(index, item, type.args[0] ?? OBJECT))
-      : fromMap(value, type);
+    const json = Array.isArray(value) ? fromList(value, type.args[0] ?? OBJECT) : fromMap(value, type);
     ancestors.pop();
     depths.pop();
     return json;

@@ -35,8 +35,10 @@ export async function ask(wire: Wire, services: Provider[], method: string, ...a
   const { provider, channel } = await wire.connectToOne(usable, timeout);
   const types = args.map(() => 'java.lang.String');
   const invocation = { service: METADATA_SERVICE, method, types, args, attachments: {}, timeout };
-  const answer = await attempt(channel.call(provider, invocation, undefined));
-  if (!isProblem(answer)) return toJson(answer, OBJECT, new Map(), 'UTC');
+  const answer = await attempt(
+    channel.call(provider, invocation, undefined).then((reply) => toJson(reply(), OBJECT, new Map(), 'UTC')),
+  );
+  if (!isProblem(answer)) return answer;
   // Its own words say that the call may have run, which would be taken for the user's call.
   const cause = t`The metadata service at ${showAddress(provider)} failed (${answer.kind}).`;
   throw new Problem(answer.kind, cause, t`Look in the provider's log.`, answer.detail);

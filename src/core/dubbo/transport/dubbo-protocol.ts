@@ -1,7 +1,7 @@
 // The bodies of a call over dubbo://.
 import { showAddress } from '../../config/values.ts';
-import { HessianReader, malformed } from '../hessian/reader.ts';
-import { HessianMap, type Hessian } from '../hessian/values.ts';
+import { HessianReader, lazily, malformed, type Reply } from '../hessian/reader.ts';
+import { HessianMap } from '../hessian/values.ts';
 import { writeHessian } from '../hessian/writer.ts';
 import type { Provider } from '../registry/provider.ts';
 import { Connection } from './connection.ts';
@@ -28,14 +28,14 @@ export function encodeCall(provider: Provider, { service, method, types, args, a
   ]);
 }
 
-function decodeReply(address: string, { flags, status, body }: Frame): Hessian {
+function decodeReply(address: string, { flags, status, body }: Frame): Reply {
   if ((flags & SERIALIZATION) !== HESSIAN2) throw malformed(`serialization ${flags & SERIALIZATION}`);
   const reader = new HessianReader(body);
   if (status !== OK) throw failedAt(address, `Dubbo status ${status}`, reader.read());
   // 0 is an exception, 1 a value and 2 null. Three more means that attachments follow.
   const kind = reader.read();
-  if (kind === 1 || kind === 4) return reader.read();
-  if (kind === 2 || kind === 5) return null;
+  if (kind === 1 || kind === 4) return lazily(body, 1);
+  if (kind === 2 || kind === 5) return () => null;
   if (kind !== 0 && kind !== 3) throw malformed('kind of reply');
   throw thrownAt(address, reader.read());
 }

@@ -3,6 +3,7 @@ import { once, type EventEmitter } from 'node:events';
 import { t } from '@vscode/l10n';
 import { showAddress, type Address } from '../../config/values.ts';
 import { codeOf, Problem, type ProblemKind } from '../../problem.ts';
+import type { Reply } from '../hessian/reader.ts';
 import type { Hessian } from '../hessian/values.ts';
 import type { Provider } from '../registry/provider.ts';
 
@@ -32,7 +33,7 @@ export interface Protocol {
 
 export interface Channel {
   /** Writes the request once. */
-  call(provider: Provider, invocation: Invocation, signal: AbortSignal | undefined): Promise<Hessian>;
+  call(provider: Provider, invocation: Invocation, signal: AbortSignal | undefined): Promise<Reply>;
 }
 
 export function mayHaveRun(kind: ProblemKind, what: string, detail?: string): Problem {

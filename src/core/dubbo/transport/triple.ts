@@ -5,8 +5,7 @@ import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { t } from '@vscode/l10n';
 import { showAddress } from '../../config/values.ts';
 import { Problem } from '../../problem.ts';
-import { HessianReader, malformed } from '../hessian/reader.ts';
-import type { Hessian } from '../hessian/values.ts';
+import { lazily, malformed, type Reply } from '../hessian/reader.ts';
 import { writeHessian } from '../hessian/writer.ts';
 import type { Provider } from '../registry/provider.ts';
 import { failedAt, thrownAt } from './failures.ts';
@@ -78,13 +77,13 @@ function unwrap(body: Buffer): Buffer | undefined {
   return value && Buffer.from(value.buffer, value.byteOffset, value.length);
 }
 
-interface Reply {
+interface Response {
   /** With the trailers. */
   headers: IncomingHttpHeaders;
   body: Buffer;
 }
 
-function decodeReply(address: string, { headers, body }: Reply): Hessian {
+function decodeReply(address: string, { headers, body }: Response): Reply {
   const status = headers['grpc-status'];
   if (status === undefined) {
     const httpStatus = String(headers[':status'] ?? 200);
@@ -95,10 +94,10 @@ function decodeReply(address: string, { headers, body }: Reply): Hessian {
   if (status !== '0')
     throw failedAt(address, `gRPC status ${String(status)}`, unescape(String(headers['grpc-message'] ?? '')));
   const bytes = unwrap(body);
-  const value = bytes?.length ? new HessianReader(bytes).read() : null;
+  const reply = bytes?.length ? lazily(bytes) : () => null;
   // An exception arrives as a success, with this header. Dubbo 3.2 also sends it as 0 with a value.
-  if (Number(headers['tri-exception-code'] ?? 0) !== 0) throw thrownAt(address, value);
-  return value;
+  if (Number(headers['tri-exception-code'] ?? 0) !== 0) throw thrownAt(address, reply());
+  return reply;
 }
 
 function toChannel(link: Link<ClientHttp2Session>): Channel {
@@ -108,7 +107,7 @@ function toChannel(link: Link<ClientHttp2Session>): Channel {
   return {
     async call(provider, invocation, signal) {
       const abandon = new AbortController();
-      const replied = link.exchange<Reply>(invocation.timeout, signal, (settle) => {
+      const replied = link.exchange<Response>(invocation.timeout, signal, (settle) => {
         const stream = session.request(headersOf(provider, invocation), { signal: abandon.signal });
         const headers: IncomingHttpHeaders = {};
         const chunks: Buffer[] = [];

@@ -14,8 +14,9 @@ import type { Invocation, Protocol } from './protocol.ts';
 /** How many providers are tried for a connection. They share the timeout. */
 const MAX_CONNECT_TRIES = 3;
 
+let triple: Protocol | undefined;
 const protocolOf = async ({ protocol }: Provider): Promise<Protocol> =>
-  protocol === 'dubbo' ? dubboProtocol : (await import('./triple.ts')).triple;
+  protocol === 'dubbo' ? dubboProtocol : (triple ??= (await import('./triple.ts')).triple);
 
 export function obstacle({ protocol, serializations, parameters }: Provider): string | undefined {
   if (protocol !== 'dubbo' && protocol !== 'tri') return t`it speaks ${protocol}, and TxLens speaks dubbo and tri`;
@@ -35,6 +36,12 @@ export const genericCall = ({ service, method, values, attachments, tag }: Call,
   timeout,
 });
 
+async function ableToCarry({ providers, attachments }: Call): Promise<Provider[]> {
+  const refusals = (await Promise.all(providers.map(protocolOf))).map((protocol) => protocol.refusal?.(attachments));
+  if (refusals.every(Boolean)) throw refusals[0]!;
+  return providers.filter((_, at) => !refusals[at]);
+}
+
 export class Wire {
   readonly timeout: number;
   readonly #addressMap: AddressMap;
@@ -45,10 +52,7 @@ export class Wire {
   }
 
   async prepare(call: Call): Promise<Sender> {
-    const protocols = await Promise.all(call.providers.map(protocolOf));
-    const refusals = protocols.map((protocol) => protocol.refusal?.(call.attachments));
-    const providers = call.providers.filter((_, at) => !refusals[at]);
-    if (providers.length === 0) throw refusals[0]!;
+    const providers = Object.keys(call.attachments).length > 0 ? await ableToCarry(call) : call.providers;
     const invocation = genericCall(call, call.timeout ?? this.timeout);
     return {
       send: async (zone, signal) => {
@@ -56,8 +60,9 @@ export class Wire {
         const started = performance.now();
         const reply = await channel.call(provider, invocation, signal);
         const elapsedMs = Math.round(performance.now() - started);
-        const value = toJson(reply, call.method.returns, call.definition?.classes ?? new Map(), zone);
-        return { provider: showAddress(provider), elapsedMs, value };
+        const classes = call.definition?.classes ?? new Map();
+        const read = (mostItems?: number) => toJson(reply(mostItems), call.method.returns, classes, zone, mostItems);
+        return { provider: showAddress(provider), elapsedMs, read };
       },
     };
   }
