@@ -64,7 +64,7 @@ test("Dubbo-MCP's configuration is read too, unless --config is given", async ()
     'test|zookeeper://127.0.0.1:2181|run\nprod|dubbo-admin http://127.0.0.1:1|refused',
   );
   expect((await txlens(['call', 'dubbo_list_services', '{"env":"prod"}'], { env })).stderr).toContain(
-    'through dubbo-admin',
+    'Cannot reach http://127.0.0.1:1/api/dev',
   );
   expect((await txlens(['call', 'dubbo_list_envs', '--config', await withCoordinator()], { env })).stdout).toMatch(
     /^1 environment/,
