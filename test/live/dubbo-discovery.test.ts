@@ -63,7 +63,7 @@ test("an operator's rule disables or tags a provider, from the next call on", as
       `configVersion: v2.7\nenabled: true\nconfigs:\n- side: consumer\n  addresses: [0.0.0.0]\n  providerAddresses: ["${dubbo}"]\n  parameters: {disabled: true}`,
     ],
     [
-      `/dubbo/lab.OrderService/configurators/${encodeURIComponent(`override://${dubbo}/lab.OrderService?category=configurators&disabled=true&group=blue&version=2.0.0`)}`,
+      `/dubbo/lab.OrderService/configurators/${encodeURIComponent(`override://${dubbo}/lab.OrderService?category=configurators&disabled=true&side=consumer&group=blue&version=2.0.0`)}`,
       '',
     ],
     ['/dubbo/config/dubbo/shop.tag-router', `key: shop\ntags:\n- name: canary\n  addresses: ["${dubbo}"]`],

@@ -4,12 +4,11 @@ import * as z from 'zod';
 import type { HttpReply } from '../../http.ts';
 import { Problem } from '../../problem.ts';
 import type { Call } from '../backend.ts';
-import { HessianMap } from '../hessian/values.ts';
 import { erased } from '../java/types.ts';
 import { parseProvider, type Provider } from '../registry/provider.ts';
 import { keyOf, urlOf } from '../selection.ts';
 import { parseKey, showKey } from '../service-key.ts';
-import { thrownAt } from '../transport/failures.ts';
+import { thrownIn } from '../transport/failures.ts';
 import { mayHaveRun } from '../transport/protocol.ts';
 import { toArguments } from './arguments.ts';
 import { jsonOf, type AdminClient } from './client.ts';
@@ -35,15 +34,8 @@ const detail = z.object({
 function failure(client: AdminClient, reply: HttpReply): Problem {
   const { label } = client;
   const said = client.messageIn(reply) ?? '';
-  // What a method threw comes as its class and message, and then its printed stack trace.
-  const [, type, message = null] =
-    /^([\p{L}\d_$]+(?:\.[\p{L}\d_$]+)+)(?:: (.*?))?(?=\r?\n(?:\1|\tat )|$)/su.exec(said) ?? [];
-  if (type && (said.includes('\n\tat ') || !/\.dubbo\.|\.ExecutionException$/.test(type))) {
-    return thrownAt(
-      label,
-      new HessianMap(['exceptionClass', type, 'exceptionMessage', message, 'detailMessage', said]),
-    );
-  }
+  const thrown = thrownIn(label, said);
+  if (thrown) return thrown;
   // Dubbo prints all of a provider's parameters.
   const brief = said.replace(/\?\S+=\S+|\{.*\}/g, '');
   if (said.startsWith('Failed to check the status')) {

@@ -74,7 +74,9 @@ function collectClasses(types: unknown[], root: unknown): Classes {
     );
 
     const { name } = typeNamed(owner);
-    const constants = Array.isArray(entry.enums) ? entry.enums.map(String) : [];
+    // Earlier releases of 2.7 write `enum`.
+    const listed = entry.enums ?? entry.enum;
+    const constants = Array.isArray(listed) ? listed.map(String) : [];
     // The JDK's classes are listed with their private fields, which are not how one writes a date.
     if (!name.includes('.') || (/^(java|org\.apache\.dubbo)\./.test(name) && constants.length === 0)) continue;
     // Inside itself, a class is listed again with no fields.

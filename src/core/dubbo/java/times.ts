@@ -2,6 +2,7 @@
 // come back as maps of their getters.
 import { readTime, toInstant, type WrittenTime } from '../../text/time.ts';
 import { JavaObject, type Hessian, type HessianMap } from '../hessian/values.ts';
+import { isAtLeast } from '../registry/provider.ts';
 import type { Scalar, Setting } from './scalars.ts';
 
 const handle = (name: string, fields: Record<string, Hessian>) =>
@@ -31,17 +32,19 @@ function orNothing<T>(read: () => T): T | undefined {
 
 const timeOf = (value: unknown) => (typeof value === 'string' ? readTime(value) : undefined);
 
-const isBefore = (release: string, least: string) => release.localeCompare(least, 'en', { numeric: true }) < 0;
-
 /** Whether the provider's Hessian can read the type. An older one would take a UUID for all zeros. */
 export function canRead(release: string | undefined, type: string): boolean {
-  if (type === 'java.util.UUID') return !isBefore(release ?? '', '2.7.8');
-  return !type.startsWith('java.time.') || !release || !isBefore(release, '2.5.6');
+  if (type === 'java.util.UUID') return isAtLeast(release, '2.7.8');
+  return !type.startsWith('java.time.') || !release || isAtLeast(release, '2.5.6');
 }
+
+const convertsDates = (release: string | undefined) => isAtLeast(release, '2.7.10');
+const convertsTimes = (release: string | undefined) =>
+  isAtLeast(release, release?.startsWith('2') ? '2.7.18' : '3.1.1');
 
 function withoutZone(
   sample: string,
-  textSince: string,
+  convertsText: (release: string | undefined) => boolean,
   read: (value: string) => WrittenTime | undefined,
   asText: (time: Temporal.PlainDateTime) => string,
   asHandle: (time: Temporal.PlainDateTime) => Hessian,
@@ -52,7 +55,7 @@ function withoutZone(
       const time = typeof value === 'string' ? read(value) : undefined;
       if (!time || time.offset) return undefined;
       // Text is what dubbo-admin can carry too, but older providers do not convert it.
-      return !isOpen && release && !isBefore(release, textSince) ? asText(time.local) : asHandle(time.local);
+      return !isOpen && convertsText(release) ? asText(time.local) : asHandle(time.local);
     },
   };
 }
@@ -104,17 +107,17 @@ export const timeScalars: Record<string, Scalar> = {
   'java.sql.Timestamp': sqlDate('java.sql.Timestamp'),
   'java.sql.Date': sqlDate('java.sql.Date'),
   'java.sql.Time': sqlDate('java.sql.Time'),
-  'java.time.LocalDateTime': withoutZone('2026-01-02 03:04:05', '2.7.10', readTime, String, dateTimeHandle),
+  'java.time.LocalDateTime': withoutZone('2026-01-02 03:04:05', convertsDates, readTime, String, dateTimeHandle),
   'java.time.LocalDate': withoutZone(
     '2026-01-02',
-    '2.7.10',
+    convertsDates,
     (value) => (value.length === 10 ? readTime(value) : undefined),
     (time) => time.toPlainDate().toString(),
     dateHandle,
   ),
   'java.time.LocalTime': withoutZone(
     '03:04:05',
-    '2.7.18',
+    convertsTimes,
     (value) => readTime(`2000-01-01T${value}`),
     (time) => time.toPlainTime().toString(),
     timeHandle,

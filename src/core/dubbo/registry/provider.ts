@@ -62,3 +62,7 @@ export function parseProvider(text: string): Provider | undefined {
   const url = readUrl(text);
   return url?.address.port ? toProvider(url.protocol, url.address, url.path, url.parameters) : undefined;
 }
+
+/** Whether a release is known, and is this one or a later one. */
+export const isAtLeast = (release: string | undefined, least: string) =>
+  (release ?? '').localeCompare(least, 'en', { numeric: true }) >= 0;

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tcpServer } from '../../../../test/stand-ins/listen.ts';
-import { testOwner } from '../../../../test/support/core.ts';
+import { core, testOwner } from '../../../../test/support/core.ts';
 import { Connection } from './connection.ts';
 import { encodeFrame, EVENT, FrameSplitter, HESSIAN2, OK, REQUEST, TWO_WAY, type Frame } from './frames.ts';
 
@@ -21,7 +21,7 @@ async function provider(onFrame: (frame: Frame, socket: Socket) => unknown, time
     });
   });
   const call = async (body: string) => (await Connection.to(server, 1000)).request(Buffer.from(body), timeout, never);
-  return { received, call };
+  return { received, call, port: server.port };
 }
 
 test('frames come out whole however the stream is cut', async () => {
@@ -59,6 +59,19 @@ test('a reply that is too large fails its own call, and not one that waits behin
   const [large, small] = await Promise.allSettled([call('a'), call('b')]);
   expect(large).toMatchObject({ reason: { kind: 'limit' } });
   expect(small).toMatchObject({ value: { body: Buffer.from('b') } });
+});
+
+test("Dubbo 3.2's refusal in fastjson2 still lists what a direct address serves", async () => {
+  const refusal = 'RemotingException: Not found exported service: x:1.0.0:1 in [blue/a.S:2.0:1, a.T:1], may be';
+  const body = Buffer.concat([
+    Buffer.from('0000013f79393c', 'hex'),
+    Buffer.from(`org.apache.dubbo.remoting.${refusal}`),
+  ]);
+  const { port } = await provider((frame, socket) =>
+    socket.write(encodeFrame({ ...frame, flags: 23, status: 70, body })),
+  );
+  const { services } = await core({ test: { registry: `dubbo://127.0.0.1:${port}` } }).value('dubbo_list_services');
+  expect(services).toMatchObject([{ keys: ['blue/a.S:2.0'] }, { keys: ['a.T'] }]);
 });
 
 test('a heartbeat is answered', async () => {

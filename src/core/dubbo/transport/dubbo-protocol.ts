@@ -29,9 +29,16 @@ export function encodeCall(provider: Provider, { service, method, types, args, a
 }
 
 function decodeReply(address: string, { flags, status, body }: Frame): Reply {
-  if ((flags & SERIALIZATION) !== HESSIAN2) throw malformed(`serialization ${flags & SERIALIZATION}`);
+  const isHessian = (flags & SERIALIZATION) === HESSIAN2;
   const reader = new HessianReader(body);
-  if (status !== OK) throw failedAt(address, `Dubbo status ${status}`, reader.read());
+  // Dubbo 3.2 says in fastjson2 that it lacks a service. After a few bytes, that is plain text.
+  if (status !== OK)
+    throw failedAt(
+      address,
+      `Dubbo status ${status}`,
+      isHessian ? reader.read() : /[a-z][\w.]{8}.*/is.exec(body.toString())?.[0],
+    );
+  if (!isHessian) throw malformed(`serialization ${flags & SERIALIZATION}`);
   // 0 is an exception, 1 a value and 2 null. Three more means that attachments follow.
   const kind = reader.read();
   if (kind === 1 || kind === 4) return lazily(body, 1);

@@ -29,6 +29,18 @@ export function thrownAt(address: string, thrown: Hessian): Problem {
   return new Problem('exception', t`The call threw an exception at ${address}.`, next, describe(thrown));
 }
 
+/** For text that begins with an exception's class and message, as a printed stack trace does. */
+export function thrownIn(address: string, printed: string): Problem | undefined {
+  const [, type, message = null] =
+    /^([\p{L}\d_$]+(?:\.[\p{L}\d_$]+)+)(?:: (.*?))?(?=\r?\n(?:\1|\tat )|$)/su.exec(printed) ?? [];
+  // With no frames, an exception of Dubbo's own says only that the call did not get through.
+  if (!type || (!printed.includes('\n\tat ') && /\.dubbo\.|\.ExecutionException$/.test(type))) return undefined;
+  return thrownAt(
+    address,
+    new HessianMap(['exceptionClass', type, 'exceptionMessage', message, 'detailMessage', printed]),
+  );
+}
+
 /** A failure in Dubbo itself. `said` is often a whole stack trace. */
 export function failedAt(address: string, status: string, said: Hessian | undefined): Problem {
   const lines = (textOf(said) ?? '').split(/\r?\n/).filter((line) => !/^\s*(at |\.\.\. |$)/.test(line));

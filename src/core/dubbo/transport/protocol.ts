@@ -26,7 +26,7 @@ export interface Invocation {
 
 export interface Protocol {
   /** Why it cannot carry these exactly, if it cannot. */
-  refusal?(attachments: Record<string, string>): Problem | undefined;
+  refusal?(attachments: Record<string, string>, provider: Provider): Problem | undefined;
   /** Failing here means that nothing was sent. */
   connect(address: Address, timeout: number): Promise<Channel>;
 }

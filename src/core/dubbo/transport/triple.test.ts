@@ -55,6 +55,18 @@ test.for<[string, (stream: ServerHttp2Stream) => unknown, RegExp]>([
   expect(seen.calls).toBe(2);
 });
 
+test('before Dubbo 3.2 an exception is a printed trace, and before 3.1.2 a name loses its case', async () => {
+  const trace = encodeURIComponent('a.Refused: no\n\tat a.Impl.get(Impl.java:1)\n\tat org.apache.dubbo.rpc.Proxy');
+  const { url } = await provider((stream) =>
+    answer(stream, Buffer.alloc(0), { 'grpc-status': '2', 'grpc-message': trace }),
+  );
+  const call = caller(`${url}?release=3.0.15`);
+  expect(await call({ attachments: { tenant: 7 } })).toMatch(
+    /^The call threw.*\n.*\na.Refused: no\nat a.Impl.get\(Impl.java:1\)\n</,
+  );
+  expect(await call({ attachments: { tenantId: 7 } })).toContain('cannot carry the attachment tenantId');
+});
+
 test('calls share a connection, and a provider that does not speak HTTP/2 is passed over with nothing sent', async () => {
   const { url, seen } = await provider((stream) => answer(stream, one));
   const other = await tcpServer(testOwner(), (socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));

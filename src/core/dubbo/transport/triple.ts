@@ -7,8 +7,8 @@ import { showAddress } from '../../config/values.ts';
 import { Problem } from '../../problem.ts';
 import { lazily, malformed, type Reply } from '../hessian/reader.ts';
 import { writeHessian } from '../hessian/writer.ts';
-import type { Provider } from '../registry/provider.ts';
-import { failedAt, thrownAt } from './failures.ts';
+import { isAtLeast, type Provider } from '../registry/provider.ts';
+import { failedAt, thrownAt, thrownIn } from './failures.ts';
 import { hungUp, MAX_REPLY_MB, mayHaveRun, pool, tooLarge } from './protocol.ts';
 import type { Channel, Invocation, Link, Protocol } from './protocol.ts';
 
@@ -23,14 +23,17 @@ const [SERIALIZATION, VALUE, TYPE] = [1, 2, 3];
 const takenName =
   /^(grpc-|tri-|rest-service-)|-bin$|^(connection|host|te|upgrade|keep-alive|proxy-connection|http2-settings|transfer-encoding|content-(type|length|encoding)|application|remote\.application|serialization)$/;
 
-function refusal(attachments: Record<string, string>): Problem | undefined {
+function refusal(attachments: Record<string, string>, { release }: Provider): Problem | undefined {
+  const keepsCase = !release || isAtLeast(release, '3.1.2');
   const names = Object.keys(attachments).map((name) => name.toLowerCase());
   const [name] = Object.entries(attachments).find(([key, value], at) => {
     const isHeader = /^[\w!#$%&'*+.^`|~-]+$/.test(key) && /^[ -~]*$/.test(value) && value === value.trim();
-    return !isHeader || takenName.test(names[at]!) || names.indexOf(names[at]!) < at;
+    return (
+      !isHeader || (!keepsCase && key !== names[at]) || takenName.test(names[at]!) || names.indexOf(names[at]!) < at
+    );
   }) ?? [undefined];
   if (name === undefined) return undefined;
-  const next = t`Use a name that is no HTTP or gRPC header and a value in ASCII, or a provider that speaks dubbo://.`;
+  const next = t`Use a value in ASCII and a name that is no HTTP or gRPC header, in lower case before Dubbo 3.1.2. Or use a provider that speaks dubbo://.`;
   return new Problem('unsupported', t`Triple cannot carry the attachment ${name} exactly. Nothing was sent.`, next);
 }
 
@@ -91,8 +94,14 @@ function decodeReply(address: string, { headers, body }: Response): Reply {
       ? hungUp(address)
       : failedAt(address, `HTTP ${httpStatus}`, body.toString('utf8', 0, 500));
   }
-  if (status !== '0')
-    throw failedAt(address, `gRPC status ${String(status)}`, unescape(String(headers['grpc-message'] ?? '')));
+  if (status !== '0') {
+    const said = unescape(String(headers['grpc-message'] ?? ''));
+    // Before 3.2, an exception comes only as its printed stack trace.
+    throw (
+      (status === '2' && said.includes('\n\tat ') && thrownIn(address, said)) ||
+      failedAt(address, `gRPC status ${String(status)}`, said)
+    );
+  }
   const bytes = unwrap(body);
   const reply = bytes?.length ? lazily(bytes) : () => null;
   // An exception arrives as a success, with this header. Dubbo 3.2 also sends it as 0 with a value.

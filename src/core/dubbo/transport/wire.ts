@@ -37,7 +37,9 @@ export const genericCall = ({ service, method, values, attachments, tag }: Call,
 });
 
 async function ableToCarry({ providers, attachments }: Call): Promise<Provider[]> {
-  const refusals = (await Promise.all(providers.map(protocolOf))).map((protocol) => protocol.refusal?.(attachments));
+  const refusals = (await Promise.all(providers.map(protocolOf))).map((protocol, at) =>
+    protocol.refusal?.(attachments, providers[at]!),
+  );
   if (refusals.every(Boolean)) throw refusals[0]!;
   return providers.filter((_, at) => !refusals[at]);
 }
