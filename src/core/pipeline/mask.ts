@@ -28,12 +28,12 @@ const dataNames = new Set(['value', 'args', 'attachments', 'key', 'before', 'aft
 
 /** A name and its value inside a text: JSON, a query string, a Java toString(), or Seata's line about a dirty column. */
 const namedValue =
-  /(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(\\?"\s?:\s?\\?"?|='?|[:：] ?(?=\S*\d)|, (?=old value ))/gu;
+  /(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(\\?"\s?:\s?\\?"?|='?|(?:: |： ?)(?=\S{0,100}\d)|, (?=old value ))/gu;
 
 function valueAfter(separator: string): RegExp {
   if (separator.startsWith(',')) return /.*/y;
-  if (separator.endsWith('\\"')) return /(?:\\{3}"|\\[^"]|[^\\"])*/y;
-  if (separator.endsWith('"')) return /(?:\\.|[^\\"])*/y;
+  if (separator.endsWith('\\"')) return /[^\\"]*(?:(?:\\{3}"|\\[^"])[^\\"]*)*/y;
+  if (separator.endsWith('"')) return /[^\\"]*(?:\\.[^\\"]*)*/y;
   return separator.endsWith("'") ? /[^'\n]*/y : /(?!(?:null|true|false)\b)[^\s&;,)}"{[]*/y;
 }
 
@@ -151,7 +151,7 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
   return copy(result, 'text', false) as T;
 }
 
-const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=]\*{6}(?!\*)/;
+const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=：]\*{6}(?!\*)/;
 
 /** A masked value that came back as an argument would look up nothing, or overwrite real data with stars. */
 export function refuseMaskedInput(input: unknown): void {

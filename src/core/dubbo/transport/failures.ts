@@ -8,7 +8,7 @@ const FRAMES_SHOWN = 5;
 const textOf = (value: Hessian | undefined) => (typeof value === 'string' ? value : undefined);
 
 const isOwnFrame = (line: string) =>
-  /^at (?!(org\.apache|com\.alibaba)\.dubbo\.|java\.|jdk\.|sun\.|io\.netty\.|org\.springframework\.|\S+DubboWrap)/.test(
+  /^at (?!(org\.apache|com\.alibaba)\.dubbo\.|java\.|jdk\.|sun\.|io\.netty\.|org\.springframework\.|\S+DubboWrap).*\)$/.test(
     line,
   );
 

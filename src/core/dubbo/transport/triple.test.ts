@@ -56,7 +56,7 @@ test.for<[string, (stream: ServerHttp2Stream) => unknown, RegExp]>([
 });
 
 test('before Dubbo 3.2 an exception is a printed trace, and before 3.1.2 a name loses its case', async () => {
-  const trace = encodeURIComponent('a.Refused: no\n\tat a.Impl.get(Impl.java:1)\n\tat org.apache.dubbo.rpc.Proxy');
+  const trace = encodeURIComponent('a.Refused: no\n\tat a.Impl.get(Impl.java:1)\n\tat org.apache.d');
   const { url } = await provider((stream) =>
     answer(stream, Buffer.alloc(0), { 'grpc-status': '2', 'grpc-message': trace }),
   );
