@@ -12,7 +12,7 @@ const withoutUnused = {
 };
 
 // Start-up reads and checks the whole of its bundle, so the largest libraries are files of their own.
-const drivers = ['mysql2', 'pg', 'undici'];
+const drivers = ['mysql2', 'pg', 'undici', 'yaml'];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {

@@ -52,7 +52,7 @@ export async function* diagnosis(setting: Setting): AsyncGenerator<Figure> {
       800,
       'tokens',
     );
-    yield { measure: 'Diagnosis, with five databases', ...(await turns(noLogs.ask)), ...slowest, target: 3 };
+    yield { measure: 'Diagnosis, with six databases', ...(await turns(noLogs.ask)), ...slowest, target: 3 };
     yield { measure: 'The same, with logs too', ...(await turns(everything.ask)), ...slowest, target: 3 };
     const call = (tool: string) => () =>
       promisify(execFile)(process.execPath, [

@@ -200,6 +200,19 @@ describe('all at once', () => {
     }
   });
 
+  test("a user's masked field is hidden in rows, and its SQL goes to a file, with the same cause", async () => {
+    const { value } = core({ lab: { ...keys, mask_fields: 'Quantity' } });
+    const { findings } = await value('diagnoseTransaction', { xid: stuck() });
+    const hidden = { quantity: '******' };
+    expect(findings[0]).toMatchObject({
+      cause: 'dirty-write',
+      rows: [{ before: hidden, after: hidden, live: hidden }],
+    });
+    expect((await value('analyzeUndoLog', { xid: stuck() })).sql).toEqual([
+      { database: 'stock', savedAs: expect.any(String) },
+    ]);
+  });
+
   test('a commit is never offered a rollback', async () => {
     const { findings } = await tools.value('diagnoseTransaction', { xid: xids['tcc-confirm-fails'][0] });
     expect(JSON.stringify(findings[0].remedies)).not.toMatch(/roll|delete/i);
