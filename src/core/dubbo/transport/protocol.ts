@@ -37,7 +37,7 @@ export interface Channel {
 }
 
 export function mayHaveRun(kind: ProblemKind, what: string, detail?: string): Problem {
-  const next = t`It was sent once and will not be retried. Check the data with a read before calling again.`;
+  const next = t`TxLens sent it once and will not retry. Check the data with a read before calling again.`;
   return new Problem(kind, t`${what} The call may have run.`, next, detail);
 }
 
