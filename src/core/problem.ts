@@ -72,6 +72,15 @@ export async function attempt<T>(work: Promise<T>): Promise<T | Problem> {
   }
 }
 
+/** For a parser that throws at what it cannot read. */
+export function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 export const isProblem = (value: unknown) => value instanceof Problem;
 export const succeeded = <T>(value: T): value is Exclude<T, Problem> => !(value instanceof Problem);
 

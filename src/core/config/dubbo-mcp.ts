@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Layers } from './layers.ts';
+import type { Login } from './registry-address.ts';
 import { readSetting } from './schema.ts';
 import type { Source } from './source.ts';
 import { baseUrl, text } from './values.ts';
@@ -15,16 +16,11 @@ export interface Origin {
   dubboMcp?: Source | undefined;
 }
 
-export interface Account {
-  username: string;
-  password: string;
-}
-
 /** Where a dubbo-admin login can come from, apart from the one that TxLens saves. */
 export interface LoginSources extends Pick<Origin, 'configFile'> {
   dubboMcpLogin?: string | undefined;
   cookie?: string | undefined;
-  account?: Account | undefined;
+  account?: Login | undefined;
 }
 
 const loginKeys = ['admin_cookie', 'admin_username', 'admin_password'];

@@ -1,5 +1,6 @@
 // How each kind of configuration value is read. A reader gives undefined for text that it does not accept.
 import { t } from '@vscode/l10n';
+import { orUndefined } from '../problem.ts';
 import { isZone } from '../text/time.ts';
 
 export interface ValueKind<T> {
@@ -53,13 +54,7 @@ export const zone: ValueKind<string> = {
 };
 
 export const pattern: ValueKind<RegExp> = {
-  read(value) {
-    try {
-      return new RegExp(`^(?:${value})`);
-    } catch {
-      return undefined;
-    }
-  },
+  read: (value) => orUndefined(() => new RegExp(`^(?:${value})`)),
   expected: () => t`a regular expression`,
 };
 

@@ -1,6 +1,7 @@
 // Saying what part of a registry could not be read.
 import { t } from '@vscode/l10n';
-import { Problem } from '../problem.ts';
+import { attempt, isProblem, Problem } from '../problem.ts';
+import type { Entries } from './registry/stores.ts';
 
 const GAPS_SHOWN = 5;
 
@@ -8,6 +9,18 @@ const GAPS_SHOWN = 5;
 export function fewGaps(gaps: string[]): string[] {
   const all = [...new Set(gaps)].sort();
   return all.length > GAPS_SHOWN ? [...all.slice(0, GAPS_SHOWN), t`And ${all.length - GAPS_SHOWN} more.`] : all;
+}
+
+/** What is missing from the entries of a service or an application. */
+export const gapsIn = (name: string, { unreadable, incomplete = [] }: Entries<unknown>) =>
+  unreadable > 0 ? [...incomplete, t`Registry entries of ${name} that make no sense: ${unreadable}.`] : incomplete;
+
+/** For a part that the rest is of use without. */
+export async function orGap<T>(work: Promise<T[]> | undefined, incomplete: string[]): Promise<T[]> {
+  const result = work ? await attempt(work) : [];
+  if (!isProblem(result)) return result;
+  incomplete.push(result.message);
+  return [];
 }
 
 /** With a part unread, nothing is known to be missing. */

@@ -1,6 +1,6 @@
 // Masking works on values, so JSON stays valid. It is the last step: everything before it uses the real values.
 import { t } from '@vscode/l10n';
-import { Problem } from '../problem.ts';
+import { orUndefined, Problem } from '../problem.ts';
 import { isRecord, parseExact, setOwn, textOrDigits } from '../text/json.ts';
 import { HIDDEN, withoutCredentials } from '../text/redact.ts';
 import { DOCUMENTS, maskNumber, maskPersonalData } from './mask-text.ts';
@@ -99,18 +99,14 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
   const about = namesFor(maskedFields);
 
   /** JSON in a string is masked as JSON, so that it stays valid. */
-  function asJson(text: string): string | undefined {
-    try {
-      const parsed = parseExact(text);
-      const masked = JSON.stringify(copy(parsed, 'text', true));
-      return masked === JSON.stringify(parsed) ? text : masked;
-    } catch {
-      return undefined;
-    }
+  function asJson(text: string): string {
+    const parsed = parseExact(text);
+    const masked = JSON.stringify(copy(parsed, 'text', true));
+    return masked === JSON.stringify(parsed) ? text : masked;
   }
 
   function maskText(text: string, isKey: boolean): string {
-    const json = /^\s*(\{\s*"|\[\s*[{"])/.test(text) ? asJson(text) : undefined;
+    const json = /^\s*(\{\s*"|\[\s*[{"])/.test(text) ? orUndefined(() => asJson(text)) : undefined;
     return (
       json ??
       maskPersonalData(/[=：]|(?<!\d):|, old value /.test(text) ? maskNamedValues(text, maskedFields) : text, isKey)

@@ -1,5 +1,6 @@
 // JSON whose numbers keep their digits. A number that a double would write differently, such as 1694000000000087810
 // or 199.90, is held as JSON.rawJSON, which JSON.stringify writes back as it came.
+import { orUndefined } from '../problem.ts';
 
 export type Json = null | boolean | number | string | RawJSON | Json[] | { [key: string]: Json };
 
@@ -10,13 +11,8 @@ export function parseExact(text: string): unknown {
 }
 
 /** For text that a schema then checks, which refuses undefined. */
-export function parseOrNothing(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
-  try {
-    return parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parseOrNothing = (text: string, parse: (text: string) => unknown = JSON.parse) =>
+  orUndefined(() => parse(text));
 
 /** The digits of a JSON number, or undefined for any other value. */
 export function numberText(value: unknown): string | undefined {

@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import { parse } from 'shell-quote';
 import * as z from 'zod';
-import { Problem } from '../../problem.ts';
+import { orUndefined, Problem } from '../../problem.ts';
 
 /** The values of the two headers. */
 export interface Credentials {
@@ -62,14 +62,6 @@ function read(given: string): Pasted | undefined {
   return /^[^\s=;(){}]+=/.test(text) ? { cookie: text } : undefined;
 }
 
-function tryToRead(text: string): Pasted | undefined {
-  try {
-    return text.length > MAX_LENGTH ? undefined : read(text.replaceAll('\r\n', '\n'));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Takes the snippet's JSON, a request from Copy as cURL, header lines, a cookie or a token. */
 export function parseLogin(text: string, address: string): Credentials {
   const next = t`Copy what the snippet gives, a request to dubbo-admin's API with Copy as cURL, or a token.`;
@@ -81,7 +73,7 @@ export function parseLogin(text: string, address: string): Credentials {
       t`Run it in the browser's console. It copies the login.`,
     );
   }
-  const pasted = tryToRead(text);
+  const pasted = text.length > MAX_LENGTH ? undefined : orUndefined(() => read(text.replaceAll('\r\n', '\n')));
   const [cookie, authorization] = [pasted?.cookie?.trim() || undefined, pasted?.authorization?.trim() || undefined];
   if (!pasted || /\p{Cc}/u.test(`${cookie}${authorization}`)) throw new Problem('usage', t`That is not a login.`, next);
   const { origin } = new URL(address);

@@ -1,7 +1,7 @@
 // Getting a login, checking it and saving it, for the command line and the editor alike.
 import { t } from '@vscode/l10n';
 import type { Configuration } from '../../config/configuration.ts';
-import type { Account } from '../../config/dubbo-mcp.ts';
+import type { Login } from '../../config/registry-address.ts';
 import { Problem } from '../../problem.ts';
 import { listed } from '../../text/suggest.ts';
 import { AdminClient } from './client.ts';
@@ -35,7 +35,7 @@ export function soleSite(configuration: Configuration, name: string | undefined)
   );
 }
 
-export async function withPassword(site: Site, { username, password }: Account): Promise<Credentials> {
+export async function withPassword(site: Site, { username, password }: Login): Promise<Credentials> {
   const client = new AdminClient(site, () => Promise.resolve(undefined));
   const { flavor, base } = (await client.locate()).api;
   const reply = await client.request(
@@ -66,7 +66,7 @@ export async function withPassword(site: Site, { username, password }: Account):
 }
 
 /** Takes pasted text or an account. Nothing is saved unless the admin accepts it. Gives what to tell the person. */
-export async function logIn(site: Site, given: string | Account): Promise<string> {
+export async function logIn(site: Site, given: string | Login): Promise<string> {
   const credentials = typeof given === 'string' ? parseLogin(given, site.address) : await withPassword(site, given);
   const { refusal } = await new AdminClient(site, () => Promise.resolve(credentials)).locate();
   if (refusal?.kind === 'login') {

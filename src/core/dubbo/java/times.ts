@@ -1,5 +1,6 @@
 // Dates, times and UUIDs, both ways. Dubbo converts few of them, so they go as Hessian's own stand-in classes and
 // come back as maps of their getters.
+import { orUndefined } from '../../problem.ts';
 import { readTime, toInstant, type WrittenTime } from '../../text/time.ts';
 import { JavaObject, type Hessian, type HessianMap } from '../hessian/values.ts';
 import { isAtLeast } from '../registry/provider.ts';
@@ -20,15 +21,6 @@ const timeHandle = ({ hour, minute, second, millisecond, microsecond, nanosecond
   handle('LocalTime', { hour, minute, second, nano: millisecond * 1e6 + microsecond * 1e3 + nanosecond });
 const dateTimeHandle = (local: Temporal.PlainDateTime) =>
   handle('LocalDateTime', { date: dateHandle(local), time: timeHandle(local) });
-
-/** Temporal throws for what it cannot read. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 const timeOf = (value: unknown) => (typeof value === 'string' ? readTime(value) : undefined);
 
@@ -85,7 +77,7 @@ function zoned(value: unknown, { zone }: Setting): Temporal.ZonedDateTime | unde
   const time = timeOf(written);
   const id = region ?? (time?.offset === 'Z' ? '+00:00' : time?.offset) ?? zone;
   return time && id
-    ? orNothing(() => Temporal.ZonedDateTime.from(`${time.local.toString()}${time.offset ?? ''}[${id}]`))
+    ? orUndefined(() => Temporal.ZonedDateTime.from(`${time.local.toString()}${time.offset ?? ''}[${id}]`))
     : undefined;
 }
 
@@ -142,7 +134,9 @@ export const timeScalars: Record<string, Scalar> = {
       const start = Temporal.Instant.fromEpochMilliseconds(0).toZonedDateTimeISO('UTC');
       // As in Java, it has days but no weeks, months or years.
       const end =
-        typeof value === 'string' && /^-?P(\d+D)?(T.*)?$/i.test(value) ? orNothing(() => start.add(value)) : undefined;
+        typeof value === 'string' && /^-?P(\d+D)?(T.*)?$/i.test(value)
+          ? orUndefined(() => start.add(value))
+          : undefined;
       return end && secondsAndNanos('Duration', end.epochNanoseconds);
     },
   },
@@ -207,5 +201,5 @@ const readers = new Map<Hessian | undefined, (get: Get) => { toString(): string 
 /** The text of a map of getters. Undefined for any other map, and for a time that Temporal cannot hold. */
 export function textOfGetters(map: HessianMap, className: Hessian | undefined): string | undefined {
   const read = readers.get(className);
-  return read && orNothing(() => read((name) => map.get(name)).toString());
+  return read && orUndefined(() => read((name) => map.get(name)).toString());
 }

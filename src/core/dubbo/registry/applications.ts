@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { attempt, isProblem, Problem } from '../../problem.ts';
 import { isRecord, parseOrNothing } from '../../text/json.ts';
 import type { Found } from '../backend.ts';
+import { gapsIn } from '../gaps.ts';
 import { keyOf } from '../selection.ts';
 import type { Wire } from '../transport/wire.ts';
 import {
@@ -92,8 +93,7 @@ export class Applications {
       const listed = await attempt(this.#naming.instances(application));
       if (isProblem(listed)) incomplete.push(listed.message);
       if (!listed || isProblem(listed)) return [];
-      if (listed.unreadable > 0)
-        incomplete.push(t`Registry entries of ${application} that make no sense: ${listed.unreadable}.`);
+      incomplete.push(...gapsIn(application, listed));
       const wanted = listed.entries.filter((instance) => servesDubbo(instance) && isWanted(instance));
       const revisions = [...Map.groupBy(wanted, revisionOf)].map(async ([revision, instances]) => {
         const key = `${application} ${revision}`;

@@ -1,8 +1,8 @@
 // Services and their providers, from both kinds of registration.
-import { t } from '@vscode/l10n';
 import { showAddress } from '../../config/values.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Directory, Found, Summary } from '../backend.ts';
+import { gapsIn, orGap } from '../gaps.ts';
 import { parseDefinition } from '../java/definition.ts';
 import { keyOf, serves, summarize } from '../selection.ts';
 import type { ServiceKey } from '../service-key.ts';
@@ -12,10 +12,7 @@ import { findPresence } from './presence.ts';
 import type { Provider } from './provider.ts';
 import { parsedOnce } from './remembered.ts';
 import { applyRules } from './rules.ts';
-import type { Entries, Metadata, Naming } from './stores.ts';
-
-const unreadableEntries = (service: string, { unreadable, incomplete = [] }: Entries<Provider>) =>
-  unreadable > 0 ? [...incomplete, t`Registry entries of ${service} that make no sense: ${unreadable}.`] : incomplete;
+import type { Metadata, Naming } from './stores.ts';
 
 /** Most of Dubbo 3's providers register both ways. */
 function merged(service: string, byInterface: Provider[], byApplication: Provider[] = []): Provider[] {
@@ -25,14 +22,6 @@ function merged(service: string, byInterface: Provider[], byApplication: Provide
   return [...byInterface, ...byApplication.filter((one) => !known.has(id(one)))];
 }
 
-/** For a part that the rest is of use without. */
-async function orNothing<T>(work: Promise<T[]> | undefined, incomplete: string[]): Promise<T[]> {
-  const result = work ? await attempt(work) : [];
-  if (!isProblem(result)) return result;
-  incomplete.push(result.message);
-  return [];
-}
-
 export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): Directory {
   const applications = new Applications(naming, metadata, wire);
   const definitionOf = parsedOnce(parseDefinition);
@@ -40,7 +29,7 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
 
   async function allByApplication(): Promise<Found<Map<string, Provider[]>>> {
     const incomplete: string[] = [];
-    const instances = await applications.providers(await orNothing(naming.applications(), incomplete));
+    const instances = await applications.providers(await orGap(naming.applications(), incomplete));
     const found = new Map<string, Provider[]>();
     for (const [service, providers] of instances.found.flatMap((instance) => [...instance])) {
       if (!found.get(service)?.push(...providers)) found.set(service, [...providers]);
@@ -52,9 +41,9 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
     const incomplete: string[] = [];
     const [listed, mapped] = await Promise.all([
       naming.providers(service),
-      orNothing(metadata.mapping(service), incomplete),
+      orGap(metadata.mapping(service), incomplete),
     ]);
-    incomplete.push(...unreadableEntries(service, listed));
+    incomplete.push(...gapsIn(service, listed));
     // An instance that has registered by interface too need not be asked.
     const known = new Set(listed.entries.map(showAddress));
     let all = listed.entries;
@@ -72,7 +61,7 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
     if (!wanted || !isFound()) {
       // An application that reports to no metadata center, or to another, is in no mapping.
       const gaps: string[] = [];
-      const names = await orNothing(naming.applications(), gaps);
+      const names = await orGap(naming.applications(), gaps);
       gaps.push(...(await add(names.filter((name) => !mapped.includes(name)))));
       if (!isFound()) incomplete.push(...gaps);
     }
@@ -89,7 +78,7 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
       const incomplete: string[] = [];
       const [registered, mapped, byApplication] = await Promise.all([
         naming.interfaces(),
-        orNothing(metadata.mapped?.(), incomplete),
+        orGap(metadata.mapped?.(), incomplete),
         allByApplication(),
       ]);
       const found = [...new Set([...registered, ...mapped, ...byApplication.found.keys()])].sort();
@@ -104,10 +93,10 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
           incomplete.push(listed.message);
           return { ...summarize(service, []), providers: undefined };
         }
-        incomplete.push(...unreadableEntries(service, listed));
+        incomplete.push(...gapsIn(service, listed));
         const providers = merged(service, listed.entries, byApplication.get(service));
         if (providers.length === 0) {
-          return { ...summarize(service, []), applications: await orNothing(metadata.mapping(service), incomplete) };
+          return { ...summarize(service, []), applications: await orGap(metadata.mapping(service), incomplete) };
         }
         if (!summaries.has(providers)) summaries.set(providers, summarize(service, providers));
         return summaries.get(providers)!;

@@ -1,7 +1,8 @@
 // Operators take a provider out of service, or give it a tag, with a rule. It stays registered as it was.
 import { t } from '@vscode/l10n';
-import { attempt, isProblem } from '../../problem.ts';
+import { attempt, isProblem, orUndefined } from '../../problem.ts';
 import type { Found } from '../backend.ts';
+import { orGap } from '../gaps.ts';
 import type { Provider } from './provider.ts';
 import { parsedOnce } from './remembered.ts';
 import type { Rule } from './rule-matching.ts';
@@ -9,11 +10,7 @@ import type { Metadata, Naming } from './stores.ts';
 
 const parseRule = parsedOnce(async (text) => {
   const [{ parse }, { ruleSchema }] = await Promise.all([import('yaml'), import('./rule-matching.ts')]);
-  try {
-    return ruleSchema.parse(parse(text, { schema: 'failsafe', logLevel: 'error' }));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => ruleSchema.parse(parse(text, { schema: 'failsafe', logLevel: 'error' })));
 });
 
 /** Gives the providers as the rules leave them. */
@@ -37,12 +34,10 @@ export async function applyRules(
       incomplete.push(isProblem(text) ? text.message : t`The rule ${key} cannot be read, and is not applied.`);
     else if (parsed.enabled !== 'false') rules.set(key, parsed);
   }
-  const [listed = []] = await Promise.all([
-    naming.overrides && attempt(naming.overrides(service)),
+  const [overrides] = await Promise.all([
+    orGap(naming.overrides?.(service), incomplete),
     Promise.all([...new Set(providers.flatMap(keysOf))].map(read)),
   ]);
-  if (isProblem(listed)) incomplete.push(listed.message);
-  const overrides = isProblem(listed) ? [] : listed;
   if (rules.size + overrides.length === 0) return { found: providers, incomplete };
 
   const { isDisabledBy, isDisabledByUrl, tagsFrom } = await import('./rule-matching.ts');
