@@ -44,8 +44,8 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: ['src/vscode/extension.ts'],
-    outfile: 'dist/extension.cjs',
+    entryPoints: { extension: 'src/vscode/extension.ts', worker: 'src/worker/main.ts' },
+    outdir: 'dist',
     // VS Code 1.105 has this Node.
     target: 'node22.19',
     external: ['vscode'],

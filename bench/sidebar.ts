@@ -5,7 +5,7 @@ import type { Setting } from './setting.ts';
 /** From a change of environment to the new rows on screen, beside one whose failure needs no request. */
 export async function* sidebar({ environment, fillStore }: Setting): AsyncGenerator<Figure> {
   await using owner = new AsyncDisposableStack();
-  const editor = await openWindow(owner, {});
+  const editor = await openWindow(owner);
   await editor.setSetting('txlens.environments', { lab: environment, none: { misspelt: true } });
   await editor.page.getByRole('tab', { name: 'TxLens' }).click();
 

@@ -37,6 +37,10 @@ export class Problem extends Error {
     this.detail = detail;
   }
 
+  static from({ kind, cause, next, detail }: ProblemReport): Problem {
+    return new Problem(kind, cause, next, detail);
+  }
+
   toJSON(): ProblemReport {
     return { kind: this.kind, cause: this.message, next: this.next, ...(this.detail && { detail: this.detail }) };
   }

@@ -4,7 +4,7 @@ import { tcpServer } from '../stand-ins/listen.ts';
 import { generatedStore, seataAt, standInCoordinator, standInNamingServer } from '../stand-ins/seata.ts';
 import { screenshot } from '../support/chromium.ts';
 import { core, fileOwner } from '../support/core.ts';
-import { openWindow } from './window.ts';
+import { openWindow, type Window } from './window.ts';
 
 const { environment, xids } = inject('lab');
 const service = 'lab.OrderService:2.0.0';
@@ -13,8 +13,8 @@ const direct = core({ lab: environment });
 const writeCount = async () => (await direct.value('dubbo_invoke', { service, method: 'getWriteCount' })).value;
 
 const owner = fileOwner();
-let editor: Awaited<ReturnType<typeof openWindow>>;
-const row = (view: string, name: string | RegExp) => editor.view(view).getByRole('treeitem', { name });
+let editor: Window;
+const row = (view: string, name: string | RegExp) => editor.row(view, name);
 const rows = (view: string) =>
   editor
     .view(view)
@@ -26,11 +26,13 @@ const statusBar = () => editor.page.locator('[id="txlens.txlens.txlens.environme
 beforeAll(async () => {
   // A workspace must not be able to add a server or loosen a guard.
   const planted = { lab: { readonly: false }, planted: { 'seata.url': '127.0.0.1:1' } };
-  editor = await openWindow(owner, { 'txlens.environments': planted, 'txlens.activeEnvironment': 'planted' });
+  editor = await openWindow(owner, {
+    files: { '.vscode/settings.json': { 'txlens.environments': planted, 'txlens.activeEnvironment': 'planted' } },
+  });
 });
 
 test('with no configuration, the sidebar and the MCP server say how to add one', async () => {
-  await editor.page.getByRole('tab', { name: 'TxLens' }).click();
+  await editor.openSidebar();
   const add = editor.page.getByRole('button', { name: 'Add an Environment' });
   await add.waitFor();
   await screenshot(editor.page, 'welcome');

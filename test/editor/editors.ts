@@ -13,13 +13,18 @@ export interface Profile {
   workspace: string;
   packages: string[];
   env: Record<string, string>;
+  isTrusted: boolean;
 }
 
 const folders = (home: string) => ['--user-data-dir', join(home, 'data'), '--extensions-dir', join(home, 'extensions')];
+const trust = (isTrusted: boolean) => (isTrusted ? ['--disable-workspace-trust'] : []);
 const installs = (packages: string[]) => packages.flatMap((path) => ['--install-extension', path]);
 
 /** The same workbench and extension host as the desktop, in a browser. */
-export async function startCodeServer(owner: AsyncDisposableStack, { home, workspace, packages, env: given }: Profile) {
+export async function startCodeServer(
+  owner: AsyncDisposableStack,
+  { home, workspace, packages, env: given, isTrusted }: Profile,
+) {
   const codeServer = program('code-server');
   // It needs the Node that was installed beside it.
   const env = { ...given, PATH: dirname(codeServer) + delimiter + given.PATH, EXTENSIONS_GALLERY: '{}' };
@@ -27,8 +32,8 @@ export async function startCodeServer(owner: AsyncDisposableStack, { home, works
   const profile = ['--config', join(home, 'code-server.yaml'), ...folders(home)];
   execFileSync(codeServer, [...profile, ...installs(packages)], { env, stdio: 'pipe' });
 
-  const quiet = ['telemetry', 'update-check', 'proxy', 'workspace-trust'].map((feature) => `--disable-${feature}`);
-  const args = [...profile, ...quiet, '--bind-addr', '127.0.0.1:0'];
+  const quiet = ['telemetry', 'update-check', 'proxy'].map((feature) => `--disable-${feature}`);
+  const args = [...profile, ...quiet, ...trust(isTrusted), '--bind-addr', '127.0.0.1:0'];
   const server = owner.use(new Server('code-server', codeServer, args, { env, detached: true }));
   const [, url] = await server.printed(/HTTP server listening on (\S+)/);
   const context = await (await launchChromium(owner)).newContext({ viewport: { width: 1280, height: 1000 } });
@@ -40,12 +45,12 @@ export async function startCodeServer(owner: AsyncDisposableStack, { home, works
 /** For machines that can download VS Code. */
 export async function startDesktop(
   owner: AsyncDisposableStack,
-  { home, workspace, packages, env }: Profile,
+  { home, workspace, packages, env, isTrusted }: Profile,
 ): Promise<Page> {
   const executablePath = await downloadAndUnzipVSCode();
   execFileSync(resolveCliPathFromVSCodeExecutablePath(executablePath), [...folders(home), ...installs(packages)], {
     env,
   });
-  const args = [...folders(home), '--disable-workspace-trust', workspace];
+  const args = [...folders(home), ...trust(isTrusted), workspace];
   return owner.use(await electron.launch({ executablePath, args, env })).firstWindow();
 }

@@ -79,7 +79,7 @@ const faces: Record<string, () => Promise<Face>> = {
   },
 
   async editor() {
-    const editor = await openWindow(owner, {});
+    const editor = await openWindow(owner);
     await editor.setSetting('txlens.activeEnvironment', 'lab');
     await editor.setSetting('txlens.environments', environments);
     await vi.waitUntil(async () => (await editor.mcpTools()).includes('deleteGlobalLock'), 30_000);

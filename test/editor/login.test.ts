@@ -4,41 +4,31 @@ import { SNIPPET } from '../../src/core/dubbo/admin/credentials.ts';
 import { standInAdmin } from '../stand-ins/admin.ts';
 import { screenshot } from '../support/chromium.ts';
 import { fileOwner } from '../support/core.ts';
-import { openWindow } from './window.ts';
+import { openWindow, type Window } from './window.ts';
 
 const owner = fileOwner();
 const [java, go] = [await standInAdmin(owner, 'java'), await standInAdmin(owner, 'go')];
-let editor: Awaited<ReturnType<typeof openWindow>>;
+let editor: Window;
 
-const notice = (words: RegExp) => editor.page.locator('.notifications-toasts').getByText(words);
-const row = (name: RegExp) => editor.view('Dubbo Services').getByRole('treeitem', { name });
-const picker = () => editor.page.locator('.quick-input-widget');
-const pick = (name: RegExp) => picker().getByRole('option', { name }).click();
+const row = (name: RegExp) => editor.row('Dubbo Services', name);
 const press = (name: string) => editor.page.getByRole('dialog').getByRole('button', { name }).click();
 const copy = (text: string) => editor.evaluate((vscode, given) => vscode.env.clipboard.writeText(given), text);
 
-async function type(prompt: string, text: string): Promise<void> {
-  await picker().getByText(prompt).waitFor();
-  await picker().locator('.quick-input-box input').fill(text);
-  await screenshot(editor.page, 'login-input');
-  await editor.page.keyboard.press('Enter');
-}
-
 async function start(env: RegExp, way: RegExp): Promise<void> {
-  await editor.evaluate((vscode) => void vscode.commands.executeCommand('txlens.logIn'));
-  await pick(env);
-  await pick(way);
+  await editor.start('txlens.logIn');
+  await editor.pick(env);
+  await editor.pick(way);
 }
 
 beforeAll(async () => {
-  editor = await openWindow(owner, {});
+  editor = await openWindow(owner);
   await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await editor.setSetting('txlens.activeEnvironment', 'prod');
   await editor.setSetting('txlens.environments', {
     prod: { type: 'dubbo-admin', admin_url: java.url },
     next: { type: 'dubbo-admin', admin_url: go.url },
   });
-  await editor.page.getByRole('tab', { name: 'TxLens' }).click();
+  await editor.openSidebar();
   await vi.waitUntil(async () => (await editor.mcpTools()).includes('dubbo_list_services'), 30_000);
 });
 
@@ -46,8 +36,8 @@ test('single sign-on shows the snippet, takes a copied request, and fills the si
   await row(/wants a login/).waitFor();
   await screenshot(editor.page, 'login-wanted');
   await row(/^Log In/).click();
-  await pick(/^prod/);
-  await pick(/^Single sign-on/);
+  await editor.pick(/^prod/);
+  await editor.pick(/^Single sign-on/);
   await editor.page.getByRole('dialog').getByText(SNIPPET).waitFor();
   await screenshot(editor.page, 'login-sign-on');
   await press('Copy Snippet');
@@ -56,7 +46,7 @@ test('single sign-on shows the snippet, takes a copied request, and fills the si
 
   await copy(`curl ^"${java.url}/api/dev/services^" ^\r\n  -H ^"Authorization: ${java.token}^"`);
   await press('Log In from Clipboard');
-  await notice(/Logged in to prod/).waitFor();
+  await editor.notice(/Logged in to prod/).waitFor();
   await row(/^OrderService/).waitFor();
   await screenshot(editor.page, 'login-done');
   expect(await editor.callTool('dubbo_list_services')).toContain('lab.OrderService');
@@ -65,14 +55,14 @@ test('single sign-on shows the snippet, takes a copied request, and fills the si
 test('a wrong password can be tried again, and an agent has the login at once', async () => {
   expect(await editor.callTool('dubbo_list_services', { env: 'next' }).catch(String)).toContain('txlens login next');
   await start(/^next/, /^User name/);
-  await type('User name (', 'admin');
-  await type('Password of admin', 'wrong');
-  await notice(/did not accept the user name/).waitFor();
+  await editor.type('User name (', 'admin');
+  await editor.type('Password of admin', 'wrong');
+  await editor.notice(/did not accept the user name/).waitFor();
   await screenshot(editor.page, 'login-refused');
   await editor.page.getByRole('button', { name: 'Try Again' }).click();
-  await pick(/^User name/);
-  await type('User name (', 'admin');
-  await type('Password of admin', go.account.password);
-  await notice(/Logged in to next/).waitFor();
+  await editor.pick(/^User name/);
+  await editor.type('User name (', 'admin');
+  await editor.type('Password of admin', go.account.password);
+  await editor.notice(/Logged in to next/).waitFor();
   expect(await editor.callTool('dubbo_list_services', { env: 'next' })).toContain('lab.OrderService');
 });

@@ -7,61 +7,43 @@ import { screenshot } from '../support/chromium.ts';
 import { fileOwner } from '../support/core.ts';
 import { repairableStore } from '../support/repairable.ts';
 import { ownSeataLab } from '../support/seata-lab.ts';
-import { openWindow } from './window.ts';
+import { openWindow, type Window } from './window.ts';
 
 const { lab, keys, run, play } = ownSeataLab();
 const owner = fileOwner();
 const newer = repairableStore();
-let editor: Awaited<ReturnType<typeof openWindow>>;
-const row = (view: string, name: RegExp) => editor.view(view).getByRole('treeitem', { name });
-const notice = (words: RegExp) => editor.page.locator('.notifications-toasts').getByText(words);
+let editor: Window;
 
 beforeAll(async () => {
   for (const scenario of ['dirty-write', 'dirty-on-update', 'dirty-scale', 'orphan-lock']) await play(scenario);
-  editor = await openWindow(owner, {});
+  editor = await openWindow(owner);
   await editor.setSetting('txlens.activeEnvironment', 'lab');
   await editor.setSetting('txlens.environments', {
     lab: { ...keys, ...databaseKeys('seata.store', lab.store), 'seata.store.repair': true },
     newer: seataAt(await standInCoordinator(owner, newer.store)),
   });
-  await editor.page.getByRole('tab', { name: 'TxLens' }).click();
+  await editor.openSidebar();
 });
 
-async function menuOf(view: string, name: RegExp): Promise<string[]> {
-  await row(view, name).first().click({ button: 'right' });
-  const items = editor.page.locator('.monaco-menu').getByRole('menuitem');
-  await items.first().waitFor();
-  return items.allInnerTexts();
-}
-
-/** The menu ignores a click that comes at once, and takes the keyboard. */
-async function choose(label: string): Promise<void> {
-  await editor.page.locator('.monaco-menu').getByRole('menuitem', { name: label }).hover();
-  await editor.page.keyboard.press('Enter');
-}
-
-const palette = (command: string) =>
-  editor.evaluate((vscode, id) => void vscode.commands.executeCommand(id), `txlens.${command}`);
-
 test('a failed transaction is retried from its menu, once its row is put back', async () => {
-  expect(await menuOf('Transactions', /^createOrder · RollbackFailed/)).toEqual([
+  expect(await editor.menuOf('Transactions', /^createOrder · RollbackFailed/)).toEqual([
     'Retry Failed Transaction…',
     'Force Delete Transaction…',
   ]);
   await screenshot(editor.page, 'repair-menu');
-  await choose('Retry Failed Transaction…');
-  await notice(/The retry would fail again/).waitFor();
+  await editor.choose('Retry Failed Transaction…');
+  await editor.notice(/The retry would fail again/).waitFor();
   await editor.evaluate((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
 
   run('UPDATE stock.stock SET quantity = 98 WHERE id = 1');
-  await menuOf('Transactions', /^createOrder · RollbackFailed/);
-  await choose('Retry Failed Transaction…');
+  await editor.menuOf('Transactions', /^createOrder · RollbackFailed/);
+  await editor.choose('Retry Failed Transaction…');
   const approve = await armed(editor.webview);
   await screenshot(editor.page, 'repair-page');
-  expect(await notice(/Retry the failed transaction/).count()).toBe(0);
+  expect(await editor.notice(/Retry the failed transaction/).count()).toBe(0);
   await approve.click();
-  await notice(/The rollback finished/).waitFor();
-  await row('Transactions', /^createOrder · RollbackFailed/).waitFor({ state: 'detached' });
+  await editor.notice(/The rollback finished/).waitFor();
+  await editor.row('Transactions', /^createOrder · RollbackFailed/).waitFor({ state: 'detached' });
   expect(run('SELECT quantity, balance FROM stock.stock JOIN account.account USING (id) WHERE id = 1')).toBe(
     '100\t1000.00',
   );
@@ -69,41 +51,41 @@ test('a failed transaction is retried from its menu, once its row is put back', 
 
 test('from the palette, a picker finds a lock, and several transactions', async () => {
   await editor.evaluate((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
-  await palette('deleteGlobalLock');
+  await editor.start('txlens.deleteGlobalLock');
   await editor.page.getByRole('option', { name: /^stock:6/ }).click();
   await (await armed(editor.webview)).click();
-  await notice(/The locks are free/).waitFor();
+  await editor.notice(/The locks are free/).waitFor();
 
-  await palette('forceDeleteGlobalSession');
+  await editor.start('txlens.forceDeleteGlobalSession');
   for (const name of [/^payOrder/, /^changePrice/])
     await editor.page.locator('.quick-input-list').getByRole('checkbox', { name }).first().click();
   await screenshot(editor.page, 'repair-picker');
   await editor.page.keyboard.press('Enter');
   await editor.webview.getByRole('heading', { name: /2 transactions/ }).waitFor();
   await (await armed(editor.webview)).click();
-  await notice(/2 done/).waitFor();
+  await editor.notice(/2 done/).waitFor();
   expect(run('SELECT COUNT(*) FROM seata.lock_table')).toBe('0');
 });
 
 test('the audit view has each of them', async () => {
   await editor.page.getByRole('button', { name: /^Audit Log/ }).click();
-  await row('Audit Log', /^deleteGlobalSession · done · lab/).click();
-  await row('Audit Log', /^Backup/).click();
+  await editor.row('Audit Log', /^deleteGlobalSession · done · lab/).click();
+  await editor.row('Audit Log', /^Backup/).click();
   await editor.page.getByRole('code').getByText('txlens-evidence').waitFor();
   await screenshot(editor.page, 'audit');
   await editor.evaluate((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
-  await row('Audit Log', /^deleteGlobalSession · done · lab/).click();
-  expect(await row('Audit Log', /^changeGlobalStatus · (done|refused)/).count()).toBe(2);
+  await editor.row('Audit Log', /^deleteGlobalSession · done · lab/).click();
+  expect(await editor.row('Audit Log', /^changeGlobalStatus · (done|refused)/).count()).toBe(2);
 });
 
 test('on a newer server, each row offers what its status takes', async () => {
   await editor.setSetting('txlens.activeEnvironment', 'newer');
   const offered = async (name: RegExp) =>
-    [await menuOf('Transactions', name), await editor.page.keyboard.press('Escape')][0];
+    [await editor.menuOf('Transactions', name), await editor.page.keyboard.press('Escape')][0];
   const deletes = ['Delete Transaction…', 'Force Delete Transaction…'];
   expect(await offered(/^order4/)).toEqual(['Send Phase Two Now…', 'Pause Retries…', ...deletes]);
   expect(await offered(/^order3/)).toEqual(['Retry Failed Transaction…', ...deletes]);
-  await row('Transactions', /^order3/).click();
+  await editor.row('Transactions', /^order3/).click();
   expect(await offered(/^stock · AT/)).toEqual(['Delete Branch…', 'Force Delete Branch…']);
 });
 

@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
-import { dirname, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { Page } from 'playwright-core';
-import type * as VsCode from 'vscode';
+import { createServer } from 'node:net';
+import { dirname, join, resolve } from 'node:path';
 import { temporaryFolder } from '../lab/processes.ts';
+import { controls } from './controls.ts';
 import { startCodeServer, startDesktop } from './editors.ts';
 
 const quietSettings = {
@@ -16,12 +14,13 @@ const quietSettings = {
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
   'json.schemaDownload.enable': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'remote.autoForwardPorts': false,
 };
 
-function writeJson(path: string, value: object): void {
+function write(path: string, content: string | object): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, JSON.stringify(value, undefined, 2));
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, undefined, 2));
 }
 
 /** Through the command, which unlike the API can be kept from listing every file. */
@@ -32,45 +31,36 @@ function packageExtension(cwd: string, out: string): string {
   return out;
 }
 
-/** Gives a function that runs `action(vscode, ...args)` in the extension host. The action cannot close over anything. */
-function evaluator(socket: Socket) {
-  const replies = new EventEmitter();
-  createInterface({ input: socket })
-    .on('error', () => {})
-    .on('line', (line) => {
-      const reply = JSON.parse(line);
-      replies.emit(reply.id, reply);
-    });
-  let count = 0;
-  return async <Args extends unknown[], Result>(
-    action: (vscode: typeof VsCode, ...args: Args) => Result,
-    ...args: Args
-  ) => {
-    const id = String(++count);
-    socket.write(`${JSON.stringify({ id, source: String(action), args })}\n`);
-    const [{ value, error }] = await once(replies, id);
-    if (error) throw new Error(error);
-    return value as Awaited<Result>;
-  };
+interface Options {
+  /** The workspace's files by path. An object is written as JSON. */
+  files?: Record<string, string | object>;
+  /** The user's own. */
+  settings?: object;
+  isTrusted?: boolean;
+  /** The folders of more extensions to install. */
+  extensions?: string[];
 }
 
+export type Window = Awaited<ReturnType<typeof openWindow>>;
+
 /** Opens a window of real VS Code with the packaged TxLens installed. */
-export async function openWindow(owner: AsyncDisposableStack, workspaceSettings: object) {
+export async function openWindow(owner: AsyncDisposableStack, options: Options = {}) {
+  const { files = {}, settings, isTrusted = true, extensions = [] } = options;
   const home = temporaryFolder(owner);
   const workspace = join(home, 'shop');
-  writeJson(join(home, 'data/User/settings.json'), quietSettings);
-  writeJson(join(workspace, '.vscode/settings.json'), workspaceSettings);
-  const packages = [
-    packageExtension(join(import.meta.dirname, '../..'), join(home, 'txlens.vsix')),
-    packageExtension(join(import.meta.dirname, 'probe'), join(home, 'probe.vsix')),
-  ];
+  write(join(home, 'data/User/settings.json'), { ...quietSettings, ...settings });
+  mkdirSync(workspace);
+  for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
+  const packages = ['../..', 'probe', ...extensions].map((folder, index) =>
+    packageExtension(resolve(import.meta.dirname, folder), join(home, `${index}.vsix`)),
+  );
 
   const env = { ...process.env, PROBE_SOCKET: join(home, 'probe.sock') };
   const probes = createServer().listen(env.PROBE_SOCKET);
   owner.defer(() => void probes.close());
   const connected = once(probes, 'connection');
   const start = process.env.TXLENS_TEST_EDITOR === 'desktop' ? startDesktop : startCodeServer;
-  const page = await start(owner, { home, workspace, packages, env });
+  const page = await start(owner, { home, workspace, packages, env, isTrusted });
 
   async function openAnother() {
     const [other, joined] = [await page.context().newPage(), once(probes, 'connection')];
@@ -78,44 +68,5 @@ export async function openWindow(owner: AsyncDisposableStack, workspaceSettings:
     await other.goto(page.url().replace(/shop$/, 'other'));
     return controls(other, (await joined)[0]);
   }
-  return { ...controls(page, (await connected)[0]), openAnother };
-}
-
-function controls(page: Page, probe: Socket) {
-  const evaluate = evaluator(probe);
-  return {
-    page,
-    evaluate,
-    webview: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
-    view: (title: string) => page.locator('.pane', { has: page.getByRole('heading', { name: title }) }),
-
-    setSetting: (key: string, value: unknown) =>
-      evaluate((vscode, ...[name, given]) => vscode.workspace.getConfiguration().update(name, given, true), key, value),
-
-    /** The tools that VS Code's own MCP client has from TxLens. */
-    mcpTools: () =>
-      evaluate(async (vscode) => {
-        await vscode.commands.executeCommand('workbench.mcp.startServer', 'txlens.txlens/TxLens', {
-          waitForLiveTools: true,
-        });
-        return vscode.lm.tools.flatMap(({ name }) => (name.startsWith('mcp_txlens_') ? name.slice(11) : []));
-      }),
-
-    cancelTool: () => evaluate(() => (globalThis as { running?: { cancel(): void } }).running?.cancel()),
-
-    /** Calls a tool as an agent does. For one that is not read-only, VS Code first asks its own question. */
-    async callTool(tool: string, input: object = {}, { confirm = false } = {}): Promise<string> {
-      const reply = evaluate(
-        async (vscode, name, given) => {
-          const { token } = Object.assign(globalThis, { running: new vscode.CancellationTokenSource() }).running;
-          const { content } = await vscode.lm.invokeTool(name, { input: given, toolInvocationToken: undefined }, token);
-          return content.map((part) => (part as { value: string }).value).join('');
-        },
-        `mcp_txlens_${tool}`,
-        input,
-      );
-      if (confirm) await page.getByRole('dialog').getByRole('button', { name: 'Yes' }).click();
-      return reply;
-    },
-  };
+  return { ...controls(page, (await connected)[0]), home, workspace, openAnother };
 }

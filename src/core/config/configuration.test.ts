@@ -146,12 +146,15 @@ describe('sources', () => {
   test("the editor's settings may be dotted or nested", () => {
     const expected = of('env.test.seata.url=a,b\nenv.test.readonly=true\nenv.test.timeout=900').environment('test');
     for (const seata of [{ 'seata.url': 'a, b' }, { seata: { url: ['a', 'b'] } }]) {
-      const source = fromEditorSettings({ test: { ...seata, readonly: true, timeout: 900 } }, undefined);
+      const source = fromEditorSettings({
+        environments: { test: { ...seata, readonly: true, timeout: 900 } },
+        active: undefined,
+      });
       expect(new Configuration([source], '').environment('test')).toEqual(expected);
     }
-    expect(failure(new Configuration([fromEditorSettings([{ name: 'test' }], '')], ''))).toContain(
-      'must map each name',
-    );
+    expect(
+      failure(new Configuration([fromEditorSettings({ environments: [{ name: 'test' }], active: '' })], '')),
+    ).toContain('must map each name');
   });
 });
 

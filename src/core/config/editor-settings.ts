@@ -3,8 +3,14 @@ import { Problem } from '../problem.ts';
 import { isRecord } from '../text/json.ts';
 import type { Setting, Source } from './source.ts';
 
+/** The user's own values of txlens.environments and txlens.activeEnvironment. */
+export interface EditorSettings {
+  environments: unknown;
+  active: unknown;
+}
+
 /** Turns the editor's settings into the keys of config.properties. Keys may be dotted or nested. */
-export function fromEditorSettings(environments: unknown, active: unknown): Source {
+export function fromEditorSettings({ environments, active }: EditorSettings): Source {
   const name = 'txlens.environments';
   const settings = new Map<string, Setting>();
 

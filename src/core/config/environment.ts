@@ -47,18 +47,19 @@ export interface Environment {
 }
 
 /** What an environment can offer and an operation can use, with the keys that offer it. */
-const parts = {
+const keysOffering = {
   seata: /^seata\.(.*store\.)?url$/,
   dubbo: /^(registry|admin_url)$/,
   databases: /^database\.[^.]+\.url$/,
   sql: /^database\.[^.]+\.sql$/,
   logs: logKey,
 };
-export type Part = keyof typeof parts;
+export type Part = keyof typeof keysOffering;
+export const parts = Object.keys(keysOffering) as Part[];
 
 export function offers(layers: Layers, part: Part): boolean {
   const isOff = (key: string) => layers.some((layer) => layer.get(key)?.value.toLowerCase() === 'false');
-  return keysSet(layers).some((key) => parts[part].test(key) && !isOff(key));
+  return keysSet(layers).some((key) => keysOffering[part].test(key) && !isOff(key));
 }
 
 function rejectUnknownKeys(layers: Layers): void {

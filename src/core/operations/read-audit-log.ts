@@ -1,31 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
-import type { AuditedCall } from '../pipeline/audit-reader.ts';
+import { aimOf, localTime } from '../pipeline/audit-words.ts';
 import { auditPath } from '../pipeline/audit.ts';
 import { oneLine } from '../text/data.ts';
-import { isRecord } from '../text/json.ts';
 import { paragraphs } from '../text/table.ts';
-import { isoTime, localZone, wallClock } from '../text/time.ts';
+import { localZone } from '../text/time.ts';
 import { query } from './operation.ts';
-
-export const localTime = ({ time }: AuditedCall) => wallClock(isoTime(Date.parse(time) || 0, localZone()));
-
-/** What a call was aimed at, in a few words. */
-export function aimOf({ input }: AuditedCall): string {
-  const { xids, service, method, branchId, tableName, pk, force } = isRecord(input) ? input : {};
-  const [first, ...others] = Array.isArray(xids) ? xids : [];
-  const parts = [
-    first,
-    others.length > 0 && `+${others.length}`,
-    branchId,
-    tableName,
-    pk,
-    force && 'force',
-    service,
-    method,
-  ];
-  return parts.filter((part) => typeof part === 'string').join(' ');
-}
 
 /** For people: it is not among the tools. */
 export const readAuditLog = query({

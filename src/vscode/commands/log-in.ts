@@ -1,13 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { LiveConfiguration } from '../../core/config/live-configuration.ts';
-import type { Site } from '../../core/dubbo/admin/site.ts';
 import { toProblem } from '../../core/problem.ts';
+import type { Service } from '../../worker/service.ts';
+import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
-import type { Sidebar } from '../views/sidebar.ts';
 
-// It brings the HTTP driver, which activation does without.
-const loadCore = () => import('../../core/dubbo/admin/log-in.ts');
+type Site = Awaited<ReturnType<Service['adminSites']>>[number];
 
 /** The user leaves for the browser or a password manager, and must find the box still open. */
 const staying = ({ env }: Site) => ({ title: plain(t`Log in to ${env}`), ignoreFocusOut: true });
@@ -30,14 +28,13 @@ async function askAccount(site: Site) {
 
 /** An input box would join the lines of a cURL command, so the login is read from the clipboard. */
 async function askSignOn(site: Site): Promise<string | undefined> {
-  const { SNIPPET } = await import('../../core/dubbo/admin/credentials.ts');
-  const { snippet, curl } = (await loadCore()).signOnSteps(site);
+  const { snippet, code, curl } = site.signOn;
   const [paste, copy] = [t`Log In from Clipboard`, t`Copy Snippet`];
-  const options = { modal: true, detail: [snippet, SNIPPET, curl].join('\n\n') };
+  const options = { modal: true, detail: [snippet, code, curl].join('\n\n') };
   for (let title = staying(site).title; ; title = t`The snippet is copied. Run it, and then come back here.`) {
     const choice = await vscode.window.showInformationMessage(title, options, paste, copy);
     if (choice !== copy) return choice && vscode.env.clipboard.readText();
-    await vscode.env.clipboard.writeText(SNIPPET);
+    await vscode.env.clipboard.writeText(code);
   }
 }
 
@@ -54,24 +51,23 @@ async function ask(site: Site) {
 }
 
 /** `clicked` may name the environment. The login itself comes only from the person. */
-export async function logIn(live: LiveConfiguration, sidebar: Sidebar, clicked: unknown): Promise<void> {
-  const configuration = live.current();
+export async function logIn(editor: Editor, clicked: unknown): Promise<void> {
+  const { configuration, engine } = editor;
   let name = typeof clicked === 'string' ? clicked : undefined;
   try {
-    const core = await loadCore();
-    const site = await pickSite(core.sitesFor(configuration, name), configuration.active);
+    const site = await pickSite(await engine.call('adminSites', name), configuration.current().active);
     name = site?.env;
     const given = site && (await ask(site));
     if (!site || given === undefined) return;
     const place = { location: vscode.ProgressLocation.Window, title: staying(site).title };
-    const done = await vscode.window.withProgress(place, () => core.logIn(site, given));
-    sidebar.refresh();
+    const done = await vscode.window.withProgress(place, () => engine.call('logIn', { env: site.env, given }));
+    await vscode.commands.executeCommand('txlens.refresh');
     void vscode.window.showInformationMessage(plain(done));
   } catch (error) {
     const { kind, message, next } = toProblem(error);
     const again = kind === 'config' ? [] : [t`Try Again`];
     void vscode.window
       .showWarningMessage(plain(`${message} ${next}`), ...again)
-      .then((choice) => (choice ? logIn(live, sidebar, name) : undefined));
+      .then((choice) => (choice ? logIn(editor, name) : undefined));
   }
 }

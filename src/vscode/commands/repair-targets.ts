@@ -1,16 +1,13 @@
 // Which repairs apply to a transaction, a branch or a lock, and finding a target from the palette.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { getAbnormalSessions } from '../../core/operations/get-abnormal-sessions.ts';
-import { getTCNameSpaces } from '../../core/operations/get-tc-name-spaces.ts';
-import { queryGlobalLock } from '../../core/operations/query-global-lock.ts';
-import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
 import { actions, MAX_TARGETS } from '../../core/repair/actions.ts';
+import type { Run } from '../engine.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
 import { plain } from '../labels.ts';
 import { placeOf, type Place } from '../views/clusters.ts';
 import { lockNode } from '../views/locks.ts';
-import { joined, type Node, type Run } from '../views/node.ts';
+import { joined, type Node } from '../views/node.ts';
 import { branchNode, transactionNode } from '../views/transactions.ts';
 
 const PAGE_SIZE = 100;
@@ -29,12 +26,12 @@ async function firstPages<Page extends { total: number; incomplete: string[] }>(
 async function candidatesIn(run: Run, place: Place, target: 'transaction' | 'branch' | 'lock') {
   const { nameSpaceDetail } = place;
   if (target === 'lock') {
-    const { pages, isWhole } = await firstPages((paramDto) => run(queryGlobalLock, { nameSpaceDetail, paramDto }));
+    const { pages, isWhole } = await firstPages((paramDto) => run('queryGlobalLock', { nameSpaceDetail, paramDto }));
     return { isWhole, nodes: pages.flatMap(({ locks }) => locks.map((lock) => lockNode(run, place, lock))) };
   }
   const [{ pages, isWhole }, newest] = await Promise.all([
-    firstPages((abnormalSessionParam) => run(getAbnormalSessions, { nameSpaceDetail, abnormalSessionParam })),
-    run(queryGlobalSession, { nameSpaceDetail, paramDto: { pageSize: PAGE_SIZE, withBranch: true } }),
+    firstPages((abnormalSessionParam) => run('getAbnormalSessions', { nameSpaceDetail, abnormalSessionParam })),
+    run('queryGlobalSession', { nameSpaceDetail, paramDto: { pageSize: PAGE_SIZE, withBranch: true } }),
   ]);
   const transactions = new Map([...pages, newest].flatMap((page) => page.transactions).map((one) => [one.xid, one]));
   const nodes = [...transactions.values()].flatMap((transaction) => {
@@ -52,7 +49,7 @@ async function candidatesIn(run: Run, place: Place, target: 'transaction' | 'bra
 /** Gives none if the user backs out. */
 export async function pickTargets(run: Run, command: string, title: string): Promise<RepairTarget[]> {
   const { target } = actions[repairCommands.get(command)!.name];
-  const { clusters } = await run(getTCNameSpaces, {});
+  const { clusters } = await run('getTCNameSpaces', {});
   const found = await Promise.all(clusters.map((cluster) => candidatesIn(run, placeOf(cluster), target)));
   const items = found
     .flatMap(({ nodes }): Node[] => nodes)

@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { aimOf, localTime, readAuditLog } from '../../core/operations/read-audit-log.ts';
+import { aimOf, localTime } from '../../core/pipeline/audit-words.ts';
 import type { AuditedCall } from '../../core/pipeline/audit-reader.ts';
-import { facts, gapNodes, joined, note, type Node, type Run } from './node.ts';
+import type { Run } from '../engine.ts';
+import { facts, gapNodes, joined, note, type Node } from './node.ts';
 
 const PAGE_SIZE = 50;
 
@@ -43,7 +44,7 @@ function callNode(call: AuditedCall): Node {
 }
 
 export async function auditNodes(run: Run, limit = PAGE_SIZE): Promise<Node[]> {
-  const { calls, more, damaged } = await run(readAuditLog, { limit });
+  const { calls, more, damaged } = await run('readAuditLog', { limit });
   const nodes = [
     ...gapNodes(damaged > 0 ? [t`Lines that could not be read: ${damaged}.`] : []),
     ...calls.map(callNode),

@@ -1,9 +1,10 @@
 import { t } from '@vscode/l10n';
-import { getTCNameSpaces } from '../../core/operations/get-tc-name-spaces.ts';
 import type { ClusterChoice } from '../../core/seata/seata.ts';
-import { gapNodes, joined, note, type Node, type Run } from './node.ts';
+import type { ResultOf } from '../../worker/tools.ts';
+import type { Run } from '../engine.ts';
+import { gapNodes, joined, note, type Node } from './node.ts';
 
-type Cluster = Awaited<ReturnType<typeof getTCNameSpaces.run>>['clusters'][number];
+type Cluster = ResultOf<'getTCNameSpaces'>['clusters'][number];
 
 function clusterNode({ cluster, vGroups, nodes }: Cluster): Node {
   const children = nodes.map(({ url, version, role, problem }) => ({
@@ -24,7 +25,7 @@ function clusterNode({ cluster, vGroups, nodes }: Cluster): Node {
 }
 
 export async function clusterNodes(run: Run): Promise<Node[]> {
-  const { clusters, incomplete } = await run(getTCNameSpaces, {});
+  const { clusters, incomplete } = await run('getTCNameSpaces', {});
   const namespaces = [...Map.groupBy(clusters, ({ namespace }) => namespace)].map(([namespace, members]) => ({
     label: namespace,
     icon: 'symbol-namespace',
@@ -47,7 +48,7 @@ export const placeOf = ({ namespace, cluster, hasRepairApi }: Cluster): Place =>
 
 /** The rows of the only cluster, or a level with a row for each cluster. */
 export async function perCluster(run: Run, load: (place: Place) => Promise<Node[]>): Promise<Node[]> {
-  const { clusters, incomplete } = await run(getTCNameSpaces, {});
+  const { clusters, incomplete } = await run('getTCNameSpaces', {});
   const rows = clusters.map((cluster) => ({
     label: `${cluster.namespace}/${cluster.cluster}`,
     icon: 'type-hierarchy',

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
-import { dubboListEnvs } from '../../core/operations/dubbo-list-envs.ts';
-import { facts, joined, type Node, type Run } from './node.ts';
+import type { Run } from '../engine.ts';
+import { facts, joined, type Node } from './node.ts';
 
 export async function environmentNodes(run: Run): Promise<Node[]> {
-  const { active, environments } = await run(dubboListEnvs, {});
+  const { active, environments } = await run('dubboListEnvs', {});
   const writesText = { ask: t`writes need a click`, refused: t`read-only`, run: t`writes run unasked` };
 
   return environments.map(({ name, seata, registry, writes, problem }) => ({
@@ -17,6 +17,7 @@ export async function environmentNodes(run: Run): Promise<Node[]> {
         ]),
     icon: problem ? 'error' : name === active ? 'pass-filled' : 'circle-large-outline',
     color: problem ? 'list.errorForeground' : name === active ? 'charts.green' : undefined,
+    subject: { kind: 'environment', env: name },
     command: { command: 'txlens.switchEnvironment', arguments: [name] },
   }));
 }

@@ -1,15 +1,14 @@
 import { t } from '@vscode/l10n';
-import { queryGlobalLock } from '../../core/operations/query-global-lock.ts';
-import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
 import type { Lock } from '../../core/seata/locks.ts';
+import type { Run } from '../engine.ts';
 import { perCluster, type Place } from './clusters.ts';
-import { facts, joined, paged, type Node, type Run } from './node.ts';
+import { facts, joined, paged, type Node } from './node.ts';
 import { shortResource, transactionNode } from './transactions.ts';
 
 export function lockNode(run: Run, place: Place, lock: Lock): Node {
   const { nameSpaceDetail } = place;
   const { tableName, pk, xid, branchId, resourceId, lockedAt } = lock;
-  const holder = () => run(queryGlobalSession, { nameSpaceDetail, paramDto: { xid } });
+  const holder = () => run('queryGlobalSession', { nameSpaceDetail, paramDto: { xid } });
   return {
     // As Seata's own log writes a lock.
     label: `${tableName}:${pk}`,
@@ -42,7 +41,7 @@ export function lockNodes(run: Run): Promise<Node[]> {
   return perCluster(run, (place) =>
     paged(
       (pageNum) =>
-        run(queryGlobalLock, { nameSpaceDetail: place.nameSpaceDetail, paramDto: { pageNum, pageSize: 50 } }),
+        run('queryGlobalLock', { nameSpaceDetail: place.nameSpaceDetail, paramDto: { pageNum, pageSize: 50 } }),
       ({ locks }) => locks.map((lock) => lockNode(run, place, lock)),
       t`No row is locked.`,
     ),

@@ -1,11 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Operation } from '../../core/operations/operation.ts';
 import type { Paged } from '../../core/paging.ts';
 import type { ProblemKind, ProblemReport } from '../../core/problem.ts';
 import { visible } from '../../core/text/data.ts';
 import { plain } from '../labels.ts';
 import type { RepairTarget } from '../repair-commands.ts';
+import type { Subject } from '../subject.ts';
 
 /** One row of a tree. A view only describes rows; tree.ts draws them. */
 export interface Node {
@@ -21,14 +21,12 @@ export interface Node {
   command?: { command: string; arguments?: unknown[] };
   /** The repair commands that its menu offers, and what they act on. */
   repair?: { commands: string[]; target: RepairTarget };
+  subject?: Subject;
   expanded?: boolean;
   children?: () => Node[] | Promise<Node[]>;
   /** Makes it a Load More row, which these rows replace. */
   more?: () => Promise<Node[]>;
 }
-
-/** Runs an operation through the pipeline, and throws a failure as a Problem. */
-export type Run = <Input extends object, Result>(operation: Operation<Input, Result>, input: Input) => Promise<Result>;
 
 export const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
@@ -97,7 +95,9 @@ export function toTreeItem(node: Node): vscode.TreeItem {
   item.iconPath =
     node.icon && new vscode.ThemeIcon(node.icon, node.color ? new vscode.ThemeColor(node.color) : undefined);
   item.accessibilityInformation = { label: plain(joined(node.label, node.description)) };
-  item.contextValue = [node.copy === undefined ? [] : 'copyable', node.repair?.commands ?? []].flat().join(' ');
+  item.contextValue = [node.copy === undefined ? [] : 'copyable', node.subject?.kind ?? [], node.repair?.commands ?? []]
+    .flat()
+    .join(' ');
   item.command = node.command && { title: node.label, ...node.command };
   return item;
 }

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
-import { dubboGetServiceDetail, type Variant } from '../../core/operations/dubbo-get-service-detail.ts';
-import { dubboListServices } from '../../core/operations/dubbo-list-services.ts';
-import { gapNodes, joined, paged, type Node, type Run } from './node.ts';
+import type { Variant } from '../../core/operations/dubbo-get-service-detail.ts';
+import type { Run } from '../engine.ts';
+import { gapNodes, joined, paged, type Node } from './node.ts';
 
-function memberNodes({ providers, methods, typed }: Variant): Node[] {
+function memberNodes({ key, providers, methods, typed }: Variant): Node[] {
   const providerNodes = providers.map(({ url, application, release, tags, notCallable }, index) => ({
     label: url,
     key: `${url} ${index}`,
@@ -22,13 +22,14 @@ function memberNodes({ providers, methods, typed }: Variant): Node[] {
     description: typed ? returns : t`types unknown`,
     icon: 'symbol-method',
     copy: signature,
+    subject: { kind: 'method' as const, service: key, method: signature },
   }));
   const count = String(providers.length);
   return [{ label: t`Providers`, description: count, icon: 'server', children: () => providerNodes }, ...methodNodes];
 }
 
 async function variantNodes(run: Run, service: string): Promise<Node[]> {
-  const { variants, incomplete } = await run(dubboGetServiceDetail, { service });
+  const { variants, incomplete } = await run('dubboGetServiceDetail', { service });
   const rows = variants.map((variant) => ({
     label: joined(variant.version ?? t`no version`, variant.group),
     icon: 'versions',
@@ -41,7 +42,7 @@ async function variantNodes(run: Run, service: string): Promise<Node[]> {
 
 export function serviceNodes(run: Run): Promise<Node[]> {
   return paged(
-    (pageNum) => run(dubboListServices, { pageNum }),
+    (pageNum) => run('dubboListServices', { pageNum }),
     ({ services }) =>
       services.map(({ service, applications, providers }) => ({
         // The package would push the name out of a narrow sidebar.

@@ -1,35 +1,23 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Part } from '../../core/config/environment.ts';
-import { readAuditLog } from '../../core/operations/read-audit-log.ts';
 import { auditPath } from '../../core/pipeline/audit.ts';
-import { Client } from '../../core/pipeline/client.ts';
-import { execute, type Host } from '../../core/pipeline/execute.ts';
-import { Problem } from '../../core/problem.ts';
+import type { Editor } from '../editor.ts';
 import { withConfiguration } from '../settings.ts';
 import { auditNodes } from './audit.ts';
 import { clusterNodes } from './clusters.ts';
 import { environmentNodes } from './environments.ts';
 import { lockNodes } from './locks.ts';
-import type { Run } from './node.ts';
 import { serviceNodes } from './services.ts';
 import { transactionNodes } from './transactions.ts';
 import { Tree } from './tree.ts';
 
 export interface Sidebar extends vscode.Disposable {
   refresh(): void;
-  run: Run;
 }
 
-export function createSidebar(host: Host): Sidebar {
-  const client = new Client('TxLens sidebar');
-  const run: Run = async (operation, input) => {
-    const outcome = await execute(host, operation, input, { client });
-    if (outcome.ok) return outcome.value;
-    const { kind, cause, next, detail } = outcome.problem;
-    throw new Problem(kind, cause, next, detail);
-  };
-
+export function createSidebar({ configuration: live, engine }: Editor): Sidebar {
+  const { run } = engine;
   const environments = new Tree('txlens.environments', () => environmentNodes(run));
   const transactions = new Tree('txlens.transactions', () => transactionNodes(run));
   const locks = new Tree('txlens.locks', () => lockNodes(run));
@@ -43,8 +31,8 @@ export function createSidebar(host: Host): Sidebar {
   const trees = [environments, ...servers, audit];
   const refresh = () => trees.forEach((tree) => tree.refresh());
 
-  const following = withConfiguration(host.configuration, () => {
-    const configuration = host.configuration.current();
+  const following = withConfiguration(live, () => {
+    const configuration = live.current();
     for (const part of ['seata', 'dubbo'] satisfies Part[]) {
       void vscode.commands.executeCommand('setContext', `txlens.${part}`, configuration.offers(part));
     }
@@ -61,11 +49,11 @@ export function createSidebar(host: Host): Sidebar {
   const logFile = auditPath();
   function onEntry(): void {
     audit.refresh();
-    void execute(host, readAuditLog, { limit: 1 }, { client }).then((outcome) => {
+    void engine.execute('readAuditLog', { limit: 1 }).then((outcome) => {
       if (outcome.ok && outcome.value.calls[0]?.backup) for (const tree of [transactions, locks]) tree.refresh();
     });
   }
   watchFile(logFile, { interval: 500, persistent: false }, onEntry);
   const owned = vscode.Disposable.from(following, new vscode.Disposable(() => unwatchFile(logFile, onEntry)), ...trees);
-  return { refresh, run, dispose: () => void owned.dispose() };
+  return { refresh, dispose: () => void owned.dispose() };
 }

@@ -1,13 +1,12 @@
 import { t } from '@vscode/l10n';
-import { getAbnormalSessions } from '../../core/operations/get-abnormal-sessions.ts';
-import { queryGlobalSession } from '../../core/operations/query-global-session.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
 import type { Branch, Transaction } from '../../core/seata/transaction.ts';
 import type { TransactionPage } from '../../core/seata/transactions.ts';
 import { duration } from '../../core/text/time.ts';
+import type { Run } from '../engine.ts';
 import { commandsFor } from '../repair-commands.ts';
 import { perCluster, type Place } from './clusters.ts';
-import { facts, joined, note, paged, type Node, type Run } from './node.ts';
+import { facts, joined, note, paged, type Node } from './node.ts';
 
 const looks = {
   failed: { icon: 'error', color: 'list.errorForeground' },
@@ -53,6 +52,7 @@ export function transactionNode(place: Place, transaction: Transaction): Node {
     ]),
     ...(attention ? looks[attention] : { icon: 'circle-outline' }),
     copy: xid,
+    subject: { kind: 'transaction', xid, name: transactionName, nameSpaceDetail: place.nameSpaceDetail },
     repair: {
       commands: commandsFor(place.hasRepairApi, transaction),
       target: { xid, nameSpaceDetail: place.nameSpaceDetail },
@@ -68,9 +68,9 @@ async function groups(run: Run, place: Place): Promise<Node[]> {
   const { nameSpaceDetail } = place;
   const toNodes = ({ transactions }: TransactionPage) => transactions.map((one) => transactionNode(place, one));
   const abnormal = (pageNum: number) =>
-    run(getAbnormalSessions, { nameSpaceDetail, abnormalSessionParam: { pageNum } });
+    run('getAbnormalSessions', { nameSpaceDetail, abnormalSessionParam: { pageNum } });
   const all = (pageNum: number) =>
-    run(queryGlobalSession, { nameSpaceDetail, paramDto: { pageNum, withBranch: true } });
+    run('queryGlobalSession', { nameSpaceDetail, paramDto: { pageNum, withBranch: true } });
   const first = await abnormal(1);
   return [
     {

@@ -1,0 +1,15 @@
+import { fromEditorSettings, type EditorSettings } from '../core/config/editor-settings.ts';
+import type { Host } from '../core/pipeline/execute.ts';
+import { loginCalls } from './login.ts';
+import { mcpCalls } from './mcp.ts';
+import { toolCalls } from './tools.ts';
+
+/** All that the extension can ask of its core. What goes in and out must survive a structured clone. */
+export const createService = (host: Host) => ({
+  configure: (settings: EditorSettings) => host.configuration.setEditorSettings(fromEditorSettings(settings)),
+  ...toolCalls(host),
+  ...loginCalls(host),
+  ...mcpCalls(host),
+});
+
+export type Service = ReturnType<typeof createService>;

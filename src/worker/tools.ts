@@ -1,0 +1,71 @@
+import { analyzeUndoLog } from '../core/operations/analyze-undo-log.ts';
+import { dubboGetServiceDetail } from '../core/operations/dubbo-get-service-detail.ts';
+import { dubboListEnvs } from '../core/operations/dubbo-list-envs.ts';
+import { dubboListServices } from '../core/operations/dubbo-list-services.ts';
+import { getAbnormalSessions } from '../core/operations/get-abnormal-sessions.ts';
+import { getTCNameSpaces } from '../core/operations/get-tc-name-spaces.ts';
+import type { Operation } from '../core/operations/operation.ts';
+import { queryGlobalLock } from '../core/operations/query-global-lock.ts';
+import { queryGlobalSession } from '../core/operations/query-global-session.ts';
+import { readAuditLog } from '../core/operations/read-audit-log.ts';
+import { repairs } from '../core/operations/repairs.ts';
+import { Client } from '../core/pipeline/client.ts';
+import { execute, type Host } from '../core/pipeline/execute.ts';
+import { Problem } from '../core/problem.ts';
+import type { Caller } from './calls.ts';
+
+/** The operations that the editor's views and commands use. */
+const tools = {
+  analyzeUndoLog,
+  dubboGetServiceDetail,
+  dubboListEnvs,
+  dubboListServices,
+  getAbnormalSessions,
+  getTCNameSpaces,
+  queryGlobalLock,
+  queryGlobalSession,
+  readAuditLog,
+  ...repairs,
+};
+
+export type ToolName = keyof typeof tools;
+export type InputOf<Name extends ToolName> = ReturnType<(typeof tools)[Name]['input']['parse']>;
+export type ResultOf<Name extends ToolName> = Parameters<(typeof tools)[Name]['render']>[0];
+
+export type Progress = { message: string } | 'approved';
+
+const client = new Client('TxLens sidebar');
+
+/** Runs an operation for the person at the editor. */
+export function perform<Input extends object, Result>(
+  host: Host,
+  operation: Operation<Input, Result>,
+  input: unknown,
+  { signal, notify }: Caller<Progress>,
+) {
+  const approver: Host['approver'] = async (...asking) => {
+    const approved = await host.approver(...asking);
+    if (approved) notify('approved');
+    return approved;
+  };
+  const onProgress = (message: string) => notify({ message });
+  return execute({ ...host, approver }, operation, input, { client, signal, onProgress });
+}
+
+type Request = { tool: ToolName; input: unknown };
+
+export function toolCalls(host: Host) {
+  const outcomeOf = ({ tool, input }: Request, caller: Caller<Progress>) =>
+    perform(host, tools[tool] as Operation, input, caller);
+  return {
+    async run(request: Request, caller: Caller<Progress>) {
+      const outcome = await outcomeOf(request, caller);
+      if (!outcome.ok) throw Problem.from(outcome.problem);
+      return outcome.value;
+    },
+    async execute(request: Request, caller: Caller<Progress>) {
+      const outcome = await outcomeOf(request, caller);
+      return { ...outcome, text: outcome.text('person') };
+    },
+  };
+}
