@@ -11,7 +11,11 @@ import { askInWebview } from './approval-panel.ts';
 
 /** An outcome with its words already written. */
 export type Finished<Result> =
-  Outcome<Result> extends infer One ? (One extends unknown ? Omit<One, 'text'> & { text: string } : never) : never;
+  Outcome<Result> extends infer One
+    ? One extends unknown
+      ? Omit<One, 'text' | 'withMasking'> & { text: string }
+      : never
+    : never;
 
 /** Runs an operation through the pipeline, and throws a failure as a Problem. */
 export type Run = <Name extends ToolName>(

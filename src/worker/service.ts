@@ -1,5 +1,6 @@
 import { fromEditorSettings, type EditorSettings } from '../core/config/editor-settings.ts';
 import type { Host } from '../core/pipeline/execute.ts';
+import { incidentCalls } from './incidents.ts';
 import { loginCalls } from './login.ts';
 import { mcpCalls } from './mcp.ts';
 import { toolCalls } from './tools.ts';
@@ -8,6 +9,7 @@ import { toolCalls } from './tools.ts';
 export const createService = (host: Host) => ({
   configure: (settings: EditorSettings) => host.configuration.setEditorSettings(fromEditorSettings(settings)),
   ...toolCalls(host),
+  ...incidentCalls(host),
   ...loginCalls(host),
   ...mcpCalls(host),
 });

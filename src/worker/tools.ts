@@ -1,4 +1,3 @@
-import { analyzeUndoLog } from '../core/operations/analyze-undo-log.ts';
 import { dubboGetServiceDetail } from '../core/operations/dubbo-get-service-detail.ts';
 import { dubboListEnvs } from '../core/operations/dubbo-list-envs.ts';
 import { dubboListServices } from '../core/operations/dubbo-list-services.ts';
@@ -10,13 +9,12 @@ import { queryGlobalSession } from '../core/operations/query-global-session.ts';
 import { readAuditLog } from '../core/operations/read-audit-log.ts';
 import { repairs } from '../core/operations/repairs.ts';
 import { Client } from '../core/pipeline/client.ts';
-import { execute, type Host } from '../core/pipeline/execute.ts';
+import { execute, type Host, type Outcome } from '../core/pipeline/execute.ts';
 import { Problem } from '../core/problem.ts';
 import type { Caller } from './calls.ts';
 
 /** The operations that the editor's views and commands use. */
 const tools = {
-  analyzeUndoLog,
   dubboGetServiceDetail,
   dubboListEnvs,
   dubboListServices,
@@ -52,20 +50,21 @@ export function perform<Input extends object, Result>(
   return execute({ ...host, approver }, operation, input, { client, signal, onProgress });
 }
 
+export function succeeded<Result>(outcome: Outcome<Result>) {
+  if (!outcome.ok) throw Problem.from(outcome.problem);
+  return outcome;
+}
+
 type Request = { tool: ToolName; input: unknown };
 
 export function toolCalls(host: Host) {
   const outcomeOf = ({ tool, input }: Request, caller: Caller<Progress>) =>
     perform(host, tools[tool] as Operation, input, caller);
   return {
-    async run(request: Request, caller: Caller<Progress>) {
-      const outcome = await outcomeOf(request, caller);
-      if (!outcome.ok) throw Problem.from(outcome.problem);
-      return outcome.value;
-    },
+    run: async (request: Request, caller: Caller<Progress>) => succeeded(await outcomeOf(request, caller)).value,
     async execute(request: Request, caller: Caller<Progress>) {
       const outcome = await outcomeOf(request, caller);
-      return { ...outcome, text: outcome.text('person') };
+      return { ...outcome, withMasking: undefined, text: outcome.text('person') };
     },
   };
 }

@@ -9,14 +9,19 @@ import { evidenceSchema, FORMAT, VERSION, type Evidence } from './evidence.ts';
 
 const MAX_FILE_MB = 256;
 
-export function saveEvidence(evidence: Evidence, masking: Masking, folder = 'evidence') {
-  const masked = masking.masking;
+/** The content of a file. `masked` says that the evidence has been through masking. */
+export function evidenceText(evidence: Evidence, { masked }: { masked: boolean }): string {
   // Masking cannot see into a packed record.
   const cases = evidence.cases.map((one) => ({
     ...one,
     undo: one.undo.map((undo) => (masked ? { ...undo, record: undefined } : undo)),
   }));
-  const content = JSON.stringify(mask({ ...evidence, cases, masked }, masking), undefined, 1);
+  return JSON.stringify({ ...evidence, cases, masked }, undefined, 1);
+}
+
+export function saveEvidence(evidence: Evidence, masking: Masking, folder = 'evidence') {
+  const masked = masking.masking;
+  const content = evidenceText(mask(evidence, masking), { masked });
   const subject = evidence.cases[0]?.xid.split(':').at(-1) ?? 'lock';
   return savePrivately(folder, subject, masked ? '.json' : '.unmasked.json', content);
 }

@@ -74,6 +74,10 @@ const sign = z.object({
   ]),
   source: z.string(),
   quote: z.string(),
+  /** The first line of its log entry. */
+  line: text,
+  /** The xid that was refused a lock which this transaction holds. */
+  waiter: text,
   /** Epoch milliseconds. */
   time: z.number().optional(),
   branchId: text,

@@ -9,11 +9,10 @@ import { loadEvidence, saveEvidence } from './evidence-file.ts';
 import { readTarget } from './target.ts';
 
 interface Question extends Partial<Record<'xid' | 'table' | 'pk' | 'text' | 'file', string>> {
-  save?: 'masked' | 'unmasked';
   nameSpaceDetail?: ClusterChoice;
 }
 
-export async function investigate({ file, save, nameSpaceDetail, ...question }: Question, context: Context) {
+export async function evidenceFor({ file, nameSpaceDetail, ...question }: Question, context: Context) {
   if (file && (question.xid ?? question.table ?? question.text)) {
     throw new Problem(
       'usage',
@@ -21,11 +20,17 @@ export async function investigate({ file, save, nameSpaceDetail, ...question }: 
       t`Correct it and call again.`,
     );
   }
-  const target = file ? undefined : readTarget(question);
-  const evidence = target
-    ? await collect(await openScope(context, nameSpaceDetail), target)
-    : await loadEvidence(file!);
-  const masking = { masking: save === 'masked' || evidence.masked, maskedFields: context.envInUse?.maskedFields ?? [] };
-  const savedAs = save && (await saveEvidence(evidence, masking));
-  return { ...diagnose(evidence), savedAs, fromFile: !target };
+  if (file) return loadEvidence(file);
+  const target = readTarget(question);
+  return collect(await openScope(context, nameSpaceDetail), target);
+}
+
+export async function investigate(
+  { save, ...question }: Question & { save?: 'masked' | 'unmasked' },
+  context: Context,
+) {
+  const evidence = await evidenceFor(question, context);
+  const savedAs =
+    save && (await saveEvidence(evidence, { ...context.masking, masking: save === 'masked' || evidence.masked }));
+  return { ...diagnose(evidence), savedAs, fromFile: Boolean(question.file) };
 }

@@ -5,7 +5,7 @@ import { asData, oneLine } from '../text/data.ts';
 import { counted, layOut, paragraphs } from '../text/table.ts';
 import { duration } from '../text/time.ts';
 import type { Diagnosis } from './diagnose.ts';
-import type { Gap, RowComparison } from './evidence.ts';
+import type { Difference, Gap, RowComparison } from './evidence.ts';
 import type { Finding } from './rules/finding.ts';
 import type { Mending } from './undo/mending.ts';
 
@@ -22,7 +22,7 @@ function showValue(cells: Cells, column: string): string {
 export function compareLines(rows: RowComparison[], { all }: { all: boolean }) {
   return rows.flatMap((row) => {
     const { table, key, before, after, differences, unwritable } = row;
-    const noteOn = (column: string) =>
+    const noteOn = (column: string): Difference | 'unwritable' | '' =>
       differences.find((difference) => (difference.column ?? column) === column)?.how ??
       (unwritable.includes(column) ? 'unwritable' : '');
     const columns = Object.keys(after ?? before ?? {});

@@ -21,7 +21,7 @@ export interface Target {
   pasted?: string | undefined;
 }
 
-const xidForm =
+export const xidForm =
   /(?<![\w.])(?:(?:\d{1,3}\.){3}\d{1,3}:\d{1,5}:\d{1,19}|(?:[a-z][\w.-]{0,250}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}):\d{1,5}:\d{8,19})(?!\d)/gi;
 
 /** stock:1,2;account:7 as rows. */

@@ -5,10 +5,11 @@ import type { DatabaseLogin } from '../config/evidence-sources.ts';
 import type { LiveConfiguration } from '../config/live-configuration.ts';
 import type { Database } from '../database/database.ts';
 import type { Dubbo } from '../dubbo/dubbo.ts';
-import { Problem } from '../problem.ts';
+import { orUndefined, Problem } from '../problem.ts';
 import type { ClusterChoice, Seata } from '../seata/seata.ts';
 import { localZone } from '../text/time.ts';
 import type { Client } from './client.ts';
+import type { Masking } from './mask.ts';
 
 // Logins and caches live as long as the settings that they were made from. Their sockets close themselves when idle.
 const seataClients = new WeakMap<Environment, Promise<Seata>>();
@@ -59,6 +60,13 @@ export class Context {
   /** Undefined until the call has used an environment. */
   get envInUse(): Environment | undefined {
     return this.#env;
+  }
+
+  /** With no environment, as for a saved file, a field that any environment masks is masked. */
+  get masking(): Masking {
+    const { configuration } = this;
+    const fieldsOf = (name: string) => orUndefined(() => configuration.environment(name).maskedFields) ?? [];
+    return this.#env ?? { masking: true, maskedFields: configuration.names.flatMap(fieldsOf) };
   }
 
   get zone(): string {

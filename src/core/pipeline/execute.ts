@@ -37,7 +37,12 @@ interface Drawn {
 }
 
 export type Outcome<Result> = Drawn & { isFailure: boolean } & (
-    | { ok: true; value: Result }
+    | {
+        ok: true;
+        value: Result;
+        /** Off for a person who asks to see the values, and on for what they pass to others. */
+        withMasking(masking: boolean): Result;
+      }
     | { ok: false; problem: ProblemReport }
   );
 
@@ -81,7 +86,8 @@ export async function execute<Input extends object, Result>(
     };
     return { env, warnings, text };
   };
-  const masked = <T>(value: T) => mask(value, context?.envInUse ?? usualMasking);
+  const masked = <T>(value: T, forced?: { masking: boolean }) =>
+    mask(value, { ...(context?.masking ?? usualMasking), ...forced });
 
   try {
     const given = operation.normalize && isRecord(raw) ? operation.normalize(raw) : raw;
@@ -91,9 +97,11 @@ export async function execute<Input extends object, Result>(
     if (operation.uses && !operation.isOffline?.(input) && context.env.masking) refuseMaskedInput(input);
 
     const onWarning = (warning: string) => warnings.push(warning);
-    const value = masked(await run(operation, input, context, { ...host, onProgress, onWarning }));
+    const result = await run(operation, input, context, { ...host, onProgress, onWarning });
+    const value = masked(result);
+    const withMasking = (masking: boolean) => masked(result, { masking });
     const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut);
-    return { ok: true, value, ...words, isFailure: operation.isFailure?.(value) ?? false };
+    return { ok: true, value, withMasking, ...words, isFailure: operation.isFailure?.(value) ?? false };
   } catch (error) {
     const problem = masked(toProblem(error).toJSON());
     return { ok: false, problem, ...drawn(() => describeProblem(problem)), isFailure: true };

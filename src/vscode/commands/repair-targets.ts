@@ -1,27 +1,15 @@
 // Which repairs apply to a transaction, a branch or a lock, and finding a target from the palette.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { actions, MAX_TARGETS } from '../../core/repair/actions.ts';
+import { actions } from '../../core/repair/actions.ts';
 import type { Run } from '../engine.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
+import { firstPages, PAGE_SIZE } from '../first-pages.ts';
 import { plain } from '../labels.ts';
 import { placeOf, type Place } from '../views/clusters.ts';
 import { lockNode } from '../views/locks.ts';
 import { joined, type Node } from '../views/node.ts';
 import { branchNode, transactionNode } from '../views/transactions.ts';
-
-const PAGE_SIZE = 100;
-
-/** The first few pages of a list. `isWhole` is false where there are more, or some could not be read. */
-async function firstPages<Page extends { total: number; incomplete: string[] }>(
-  load: (paging: { pageNum: number; pageSize: number }) => Promise<Page>,
-) {
-  const pages = [await load({ pageNum: 1, pageSize: PAGE_SIZE })];
-  const { total } = pages[0]!;
-  while (pages.length * PAGE_SIZE < Math.min(total, MAX_TARGETS))
-    pages.push(await load({ pageNum: pages.length + 1, pageSize: PAGE_SIZE }));
-  return { pages, isWhole: total <= MAX_TARGETS && pages.every(({ incomplete }) => incomplete.length === 0) };
-}
 
 async function candidatesIn(run: Run, place: Place, target: 'transaction' | 'branch' | 'lock') {
   const { nameSpaceDetail } = place;
@@ -35,7 +23,7 @@ async function candidatesIn(run: Run, place: Place, target: 'transaction' | 'bra
   ]);
   const transactions = new Map([...pages, newest].flatMap((page) => page.transactions).map((one) => [one.xid, one]));
   const nodes = [...transactions.values()].flatMap((transaction) => {
-    if (target === 'transaction') return transactionNode(place, transaction);
+    if (target === 'transaction') return transactionNode(run, place, transaction);
     return (transaction.branches ?? [])
       .map((branch) => branchNode(place, transaction, branch))
       .map((node) => ({

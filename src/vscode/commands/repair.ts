@@ -38,10 +38,12 @@ function inputFor([first, ...others]: RepairTarget[]) {
   };
 }
 
-/** Leads to the approval page, and says what came of it. */
-export async function runRepair(engine: Engine, name: ActionName, input: InputOf<ActionName>): Promise<void> {
+/** Leads to the approval page, and says what came of it. Gives whether anything may have been sent. */
+export async function runRepair(engine: Engine, name: ActionName, input: InputOf<ActionName>): Promise<boolean> {
   const title = titleOf(name, input.force ?? false);
-  void tell(title, await withApprovalProgress(title, (options) => engine.execute(name, input, options)));
+  const outcome = await withApprovalProgress(title, (options) => engine.execute(name, input, options));
+  void tell(title, outcome);
+  return outcome.ok;
 }
 
 /** Takes the clicked row or the selection, or offers a picker. It only leads to the approval page. */

@@ -22,6 +22,8 @@ export interface Node {
   /** The repair commands that its menu offers, and what they act on. */
   repair?: { commands: string[]; target: RepairTarget };
   subject?: Subject;
+  /** A further word for the `when` of a menu. */
+  state?: string | undefined;
   expanded?: boolean;
   children?: () => Node[] | Promise<Node[]>;
   /** Makes it a Load More row, which these rows replace. */
@@ -47,24 +49,23 @@ export const gapNodes = (gaps: string[]): Node[] =>
     copy: gap,
   }));
 
-const mendedInSettings = new Set<ProblemKind>(['config', 'login', 'bad-reply', 'unsupported']);
+const neverPasses = new Set<ProblemKind>(['login', 'bad-reply', 'unsupported']);
 
-function wayOutOf({ kind, next }: ProblemReport): Node {
-  if (kind === 'login' && next.includes('dubbo-admin')) {
-    return { label: t`Log In`, icon: 'sign-in', command: { command: 'txlens.logIn' } };
-  }
-  return mendedInSettings.has(kind)
-    ? { label: t`Edit Environments`, icon: 'gear', command: { command: 'txlens.editEnvironments' } }
+function wayOutOf({ kind }: ProblemReport): Node {
+  if (kind === 'config')
+    return { label: t`Edit Environments`, icon: 'gear', command: { command: 'txlens.editEnvironments' } };
+  return neverPasses.has(kind)
+    ? { label: t`Check Connections`, icon: 'plug', command: { command: 'txlens.checkConnections' } }
     : { label: t`Try Again`, icon: 'refresh', command: { command: 'txlens.refresh' } };
 }
 
 /** A failed load never looks like an empty list: it shows the cause and a way out. */
-export function problemNodes(problem: ProblemReport): Node[] {
+export function problemNodes(problem: ProblemReport, wayOut = wayOutOf(problem)): Node[] {
   const { cause, next, detail } = problem;
   const whole = [cause, detail, next].filter(Boolean).join('\n');
   return [
     { label: cause, tooltip: whole, icon: 'error', color: 'list.errorForeground', copy: whole },
-    { ...wayOutOf(problem), description: next, tooltip: next },
+    { ...wayOut, description: next, tooltip: next },
   ];
 }
 
@@ -95,7 +96,12 @@ export function toTreeItem(node: Node): vscode.TreeItem {
   item.iconPath =
     node.icon && new vscode.ThemeIcon(node.icon, node.color ? new vscode.ThemeColor(node.color) : undefined);
   item.accessibilityInformation = { label: plain(joined(node.label, node.description)) };
-  item.contextValue = [node.copy === undefined ? [] : 'copyable', node.subject?.kind ?? [], node.repair?.commands ?? []]
+  item.contextValue = [
+    node.copy === undefined ? [] : 'copyable',
+    node.subject?.kind ?? [],
+    node.state ?? [],
+    node.repair?.commands ?? [],
+  ]
     .flat()
     .join(' ');
   item.command = node.command && { title: node.label, ...node.command };

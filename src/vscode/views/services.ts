@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Variant } from '../../core/operations/dubbo-get-service-detail.ts';
 import type { Run } from '../engine.ts';
 import { gapNodes, joined, paged, type Node } from './node.ts';
+import { Search } from './search.ts';
 
 function memberNodes({ key, providers, methods, typed }: Variant): Node[] {
   const providerNodes = providers.map(({ url, application, release, tags, notCallable }, index) => ({
@@ -40,21 +41,33 @@ async function variantNodes(run: Run, service: string): Promise<Node[]> {
   return [...gapNodes(incomplete), ...rows];
 }
 
-export function serviceNodes(run: Run): Promise<Node[]> {
+export const serviceSearch = () =>
+  new Search<string>({
+    command: 'txlens.searchServices',
+    placeholder: t`Words in the name of an interface, an application or a method`,
+    readings: (value) => [{ field: t`Keyword`, value, filter: value }],
+  });
+
+export function serviceNodes(run: Run, { filter: keyword }: Search<string>): Promise<Node[]> {
   return paged(
-    (pageNum) => run('dubboListServices', { pageNum }),
+    (pageNum) => run('dubboListServices', { keyword, pageNum }),
     ({ services }) =>
-      services.map(({ service, applications, providers }) => ({
+      services.map(({ service, applications, providers, matchingMethods }) => ({
         // The package would push the name out of a narrow sidebar.
         label: service.slice(service.lastIndexOf('.') + 1),
         key: service,
-        description: joined(providers === 0 && t`no provider`, applications.join(', '), service),
+        description: joined(
+          providers === 0 && t`no provider`,
+          matchingMethods.join(', '),
+          applications.join(', '),
+          service,
+        ),
         tooltip: service,
         icon: 'symbol-interface',
         color: providers === 0 ? 'disabledForeground' : undefined,
         copy: service,
         children: () => variantNodes(run, service),
       })),
-    t`No service is registered.`,
+    keyword ? t`No service matches.` : t`No service is registered.`,
   );
 }

@@ -1,12 +1,15 @@
 import { t } from '@vscode/l10n';
-import { showStatus } from '../../core/seata/statuses.ts';
+import { shortResource } from '../../core/seata/resource.ts';
+import type { ClusterChoice } from '../../core/seata/seata.ts';
+import { globalStatuses, globalStatusName, showStatus } from '../../core/seata/statuses.ts';
 import type { Branch, Transaction } from '../../core/seata/transaction.ts';
-import type { TransactionPage } from '../../core/seata/transactions.ts';
+import type { TransactionFilter, TransactionPage } from '../../core/seata/transactions.ts';
 import { duration } from '../../core/text/time.ts';
 import type { Run } from '../engine.ts';
 import { commandsFor } from '../repair-commands.ts';
 import { perCluster, type Place } from './clusters.ts';
-import { facts, joined, note, paged, type Node } from './node.ts';
+import { facts, gapNodes, joined, note, paged, type Node } from './node.ts';
+import { Search, type Choice } from './search.ts';
 
 const looks = {
   failed: { icon: 'error', color: 'list.errorForeground' },
@@ -14,10 +17,6 @@ const looks = {
   paused: { icon: 'debug-pause', color: 'list.warningForeground' },
   overdue: { icon: 'watch', color: 'list.warningForeground' },
 };
-
-/** The database's name is the telling part of a JDBC URL. */
-export const shortResource = (resourceId = '') =>
-  /^jdbc:.*\/([^/?;]+)/.exec(resourceId.split('?')[0]!)?.[1] ?? resourceId;
 
 export function branchNode({ nameSpaceDetail, hasRepairApi }: Place, transaction: Transaction, branch: Branch): Node {
   const target = { xid: transaction.xid, branchId: branch.branchId, nameSpaceDetail };
@@ -37,8 +36,28 @@ export function branchNode({ nameSpaceDetail, hasRepairApi }: Place, transaction
   };
 }
 
-export function transactionNode(place: Place, transaction: Transaction): Node {
-  const { xid, transactionName, applicationId, attention, branches } = transaction;
+/** A click on such a row opens the transaction page. */
+export function diagnoses(transaction: { xid: string; name?: string | undefined; nameSpaceDetail: ClusterChoice }) {
+  const subject = { kind: 'transaction' as const, ...transaction };
+  return { subject, command: { command: 'txlens.diagnose', arguments: [subject] } };
+}
+
+/** The db store runs a query for each transaction's branches, so they are read only for a row that is opened. */
+async function branchNodes(run: Run, place: Place, xid: string): Promise<Node[]> {
+  const { nameSpaceDetail } = place;
+  const {
+    transactions: [found],
+    incomplete,
+  } = await run('queryGlobalSession', { nameSpaceDetail, paramDto: { xid } });
+  const nodes = [
+    ...gapNodes(incomplete),
+    ...(found?.branches ?? []).map((branch) => branchNode(place, found!, branch)),
+  ];
+  return nodes.length > 0 ? nodes : [note(found ? t`No branches.` : t`The transaction ended in the meantime.`)];
+}
+
+export function transactionNode(run: Run, place: Place, transaction: Transaction): Node {
+  const { xid, transactionName, applicationId, attention } = transaction;
   return {
     label: transactionName ?? xid,
     key: xid,
@@ -52,26 +71,59 @@ export function transactionNode(place: Place, transaction: Transaction): Node {
     ]),
     ...(attention ? looks[attention] : { icon: 'circle-outline' }),
     copy: xid,
-    subject: { kind: 'transaction', xid, name: transactionName, nameSpaceDetail: place.nameSpaceDetail },
+    ...diagnoses({ xid, name: transactionName, nameSpaceDetail: place.nameSpaceDetail }),
     repair: {
       commands: commandsFor(place.hasRepairApi, transaction),
       target: { xid, nameSpaceDetail: place.nameSpaceDetail },
     },
-    children: () =>
-      branches?.length
-        ? branches.map((branch) => branchNode(place, transaction, branch))
-        : [note(branches ? t`No branches.` : t`The branches were not read.`)],
+    children: () => branchNodes(run, place, xid),
   };
 }
 
-async function groups(run: Run, place: Place): Promise<Node[]> {
+type Filter = Omit<TransactionFilter, 'range'>;
+
+export const looksLikeId = (text: string) => /^(\S+:\d+:)?\d+$/.test(text);
+
+const byName = (value: string): Choice<Filter> => ({ field: t`Name`, value, filter: { transactionName: value } });
+const byApplication = (value: string): Choice<Filter> => ({
+  field: t`Application`,
+  value,
+  filter: { applicationId: value },
+});
+const byStatus = (status: number): Choice<Filter> => ({
+  field: t`Status`,
+  value: showStatus({ status, statusName: globalStatusName(status) }),
+  filter: { status },
+});
+
+export const transactionSearch = () =>
+  new Search<Filter>({
+    command: 'txlens.searchTransactions',
+    placeholder: t`An xid, a status, or the whole name of an application or a transaction`,
+    readings: (text) => [
+      ...globalStatuses.map(byStatus).filter(({ value }) => value.toLowerCase().includes(text.toLowerCase())),
+      ...(looksLikeId(text)
+        ? [{ field: 'xid', value: text, filter: { xid: text } }]
+        : [byApplication(text), byName(text)]),
+    ],
+  });
+
+async function clusterRows(run: Run, place: Place, search: Search<Filter>, onCount: (count: number) => void) {
   const { nameSpaceDetail } = place;
-  const toNodes = ({ transactions }: TransactionPage) => transactions.map((one) => transactionNode(place, one));
-  const abnormal = (pageNum: number) =>
-    run('getAbnormalSessions', { nameSpaceDetail, abnormalSessionParam: { pageNum } });
+  const { filter } = search;
+  function toNodes({ transactions }: TransactionPage): Node[] {
+    search.offer(transactions.flatMap(({ applicationId }) => (applicationId ? byApplication(applicationId) : [])));
+    search.offer(transactions.flatMap(({ transactionName }) => (transactionName ? byName(transactionName) : [])));
+    return transactions.map((one) => transactionNode(run, place, one));
+  }
   const all = (pageNum: number) =>
-    run('queryGlobalSession', { nameSpaceDetail, paramDto: { pageNum, withBranch: true } });
+    run('queryGlobalSession', { nameSpaceDetail, paramDto: { ...filter, pageNum, withBranch: false } });
+  if (filter) return paged(all, toNodes, t`No transaction matches. Seata forgets finished ones.`);
+
+  const abnormal = (pageNum: number) =>
+    run('getAbnormalSessions', { nameSpaceDetail, abnormalSessionParam: { pageNum, withBranch: false } });
   const first = await abnormal(1);
+  onCount(first.total);
   return [
     {
       label: t`Needs Attention`,
@@ -84,4 +136,13 @@ async function groups(run: Run, place: Place): Promise<Node[]> {
   ];
 }
 
-export const transactionNodes = (run: Run) => perCluster(run, (place) => groups(run, place));
+/** `onCount` gets the number that need attention, in all clusters that have been read. */
+export function transactionNodes(run: Run, search: Search<Filter>, onCount: (count: number) => void) {
+  const counts = new Map<string, number>();
+  return perCluster(run, (place) =>
+    clusterRows(run, place, search, (count) => {
+      counts.set(JSON.stringify(place.nameSpaceDetail), count);
+      onCount(counts.values().reduce((sum, one) => sum + one));
+    }),
+  );
+}

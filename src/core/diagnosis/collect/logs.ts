@@ -1,19 +1,28 @@
 // What the logs say of some transactions, in one pass.
 import { t } from '@vscode/l10n';
 import type { Context } from '../../pipeline/context.ts';
+import { clip } from '../../text/clip.ts';
 import type { Case, Gap, Sign } from '../evidence.ts';
 import { timeReader } from '../logs/layout.ts';
 import { mentions, needleFor, readLogs } from '../logs/read-logs.ts';
 import { literalFinder, patternFinder } from '../logs/scan.ts';
 import { readSign } from '../signs.ts';
+import { xidForm } from '../target.ts';
 import { partial, unconfigured } from './scope.ts';
 
 const MAX_SIGNS = 200;
+const LINE_LENGTH = 500;
 const FEW_NEEDLES = 3;
 
 interface Subject {
   xid: string;
   transaction?: Case['transaction'];
+}
+
+/** What a person reads beside the sign. Rules use neither. */
+function contextOf(entry: string, { kind }: Pick<Sign, 'kind'>, xid: string): Pick<Sign, 'line' | 'waiter'> {
+  const line = clip(entry.trimStart().split(/\r?\n/, 1)[0]!, LINE_LENGTH);
+  return { line, waiter: kind === 'blocks' ? line.match(xidForm)?.find((other) => other !== xid) : undefined };
 }
 
 function notebookFor({ xid, transaction }: Subject) {
@@ -31,7 +40,7 @@ function notebookFor({ xid, transaction }: Subject) {
       const known = latest.get(key);
       const isLater = known && ((time ?? 0) - (known.sign.time ?? 0) || place - known.place) > 0;
       if (known ? isLater : latest.size < MAX_SIGNS || reading.kind !== 'registered') {
-        latest.set(key, { sign: { ...reading, source, time }, place });
+        latest.set(key, { sign: { ...reading, source, time, ...contextOf(entry, reading, xid) }, place });
       }
     },
     signs: () =>

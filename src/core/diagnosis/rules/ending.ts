@@ -20,6 +20,7 @@ function orphan(one: Case): Finding {
   const open = openRecords(one);
   const free = {
     action: t`Free each lock with deleteGlobalLock. Before Seata 2.4, that is deleting the xid's rows from lock_table.`,
+    forPerson: t`Free its locks.`,
     effect: t`The rows keep their values and can be locked again.`,
     tool: 'deleteGlobalLock',
   };

@@ -28,9 +28,11 @@ export const harmless = new Set<Cause>(['timed-out', 'backlog', 'residue', 'heal
 
 export interface Remedy {
   action: string;
+  /** The same for a page with buttons, where `action` speaks of tools. */
+  forPerson?: string;
   /** What it does to the data. */
   effect: string;
-  /** The repair tool that carries it out, where one does. */
+  /** The tool that carries it out or writes its SQL, where one does. */
   tool?: string | undefined;
 }
 

@@ -110,7 +110,12 @@ function paused(one: Case): Finding | undefined {
   return finding('paused', one.xid, t`Someone paused its retries. Its locks stay until it is resumed.`, {
     evidence: stopped.map(({ branchId }) => t`Branch ${branchId} is paused.`),
     remedies: [
-      { action: t`Ask who paused it and why, then resume it with ${tool}.`, effect: t`Phase two goes on.`, tool },
+      {
+        action: t`Ask who paused it and why, then resume it with ${tool}.`,
+        forPerson: t`Ask who paused it and why, then resume it.`,
+        effect: t`Phase two goes on.`,
+        tool,
+      },
     ],
     avoid: [keepTheDecision(one)],
   });
@@ -132,6 +137,7 @@ export function phaseTwoFindings(one: Case, isExplained: boolean): Finding[] {
     const summary = t`A delete was begun and did not finish, because a branch failed or its application was offline.`;
     const again = {
       action: t`Bring the application up, then repeat deleteGlobalSession.`,
+      forPerson: t`Bring the application up, then delete the transaction again.`,
       effect: t`AT rows keep their new values, and TCC branches are cancelled.`,
       tool: 'deleteGlobalSession',
     };

@@ -12,6 +12,7 @@ export function retry(one: Case): Remedy[] {
   return [
     {
       action: t`Retry with changeGlobalStatus. Before Seata 2.4, that is setting its status in global_table from ${status} to ${retryStatusOf(status)}.`,
+      forPerson: t`Retry the transaction.`,
       effect: isCommitting(one)
         ? t`The remaining branches commit.`
         : t`The remaining branches roll back and the locks go.`,
@@ -22,17 +23,26 @@ export function retry(one: Case): Remedy[] {
 
 /** The three steps that analyzeUndoLog writes. */
 export function letThrough(one: Case, firstEffect: string, { keepsChange = false } = {}): Remedy[] {
-  const first = { action: t`Have the user run step 1 of the SQL from analyzeUndoLog.`, effect: firstEffect };
+  const tool = 'analyzeUndoLog';
+  const first = {
+    action: t`Have the user run step 1 of the SQL from analyzeUndoLog.`,
+    forPerson: t`Run step 1 of the SQL yourself.`,
+    effect: firstEffect,
+    tool,
+  };
   const last = keepsChange
     ? { action: t`Once it has rolled back, run steps 2 and 3.`, effect: t`The outside change is applied again.` }
     : { action: t`Once it has rolled back, run step 3.`, effect: t`It only checks.` };
-  return [first, ...retry(one), last];
+  return [first, ...retry(one), { ...last, tool }];
 }
 
 export const settleAndDrop = (one: Case): Remedy => ({
   action: hasGivenUp(one)
     ? t`Or settle the rows by hand, remove the branch with deleteBranchSession, and retry.`
     : t`Or settle the rows by hand and remove the branch with deleteBranchSession.`,
+  forPerson: hasGivenUp(one)
+    ? t`Or settle the rows by hand, delete the branch, and retry.`
+    : t`Or settle the rows by hand and delete the branch.`,
   effect: t`Seata never restores that branch's rows.`,
   tool: 'deleteBranchSession',
 });

@@ -1,5 +1,6 @@
 // Turns an analysis into plain data: the results of its comparisons, and the rows that show them.
 import { isProblem } from '../../problem.ts';
+import { clip } from '../../text/clip.ts';
 import type { BranchUndo, RowComparison } from '../evidence.ts';
 import type { Analysis, BranchAnalysis } from './analysis.ts';
 import type { Zones } from './cell-rules.ts';
@@ -13,21 +14,15 @@ export interface Extent {
   keepsRecords?: boolean;
 }
 
-/** The cut falls between words where it can, as half a phone number would escape masking. */
-function clip(text: string | null, most: number): string | null {
-  if (text === null || text.length <= most) return text;
-  const kept = text.slice(0, most).toWellFormed();
-  return `${text.startsWith('0x') ? kept : kept.replace(/[\w@.+-]{1,80}$/, '')}… (${text.length})`;
-}
-
 function toRow(change: Change, zones: Zones, { characters }: Extent): RowComparison {
   const { table, before, after, live, outcome, differences, unwritable } = change;
   const saved = (field: Field) => {
     const text = spellIn(table, field, zones);
     return text === undefined ? '(unreadable)' : text;
   };
+  const clipped = (text: string | null) => text && clip(text, characters);
   const cells = (fields: Field[], read: (field: Field) => string | null) =>
-    Object.fromEntries(fields.map((field) => [field.name, clip(read(field), characters)]));
+    Object.fromEntries(fields.map((field) => [field.name, clipped(read(field))]));
   const { key = [], rest = [] } = Object.groupBy((after ?? before)!, ({ isKey }) => (isKey ? 'key' : 'rest'));
   const image = (fields: Field[] | undefined) =>
     fields
