@@ -77,6 +77,25 @@ export function controls(page: Page, probe: Socket) {
     setSetting: (key: string, value: unknown) =>
       evaluate((vscode, ...[name, given]) => vscode.workspace.getConfiguration().update(name, given, true), key, value),
 
+    async useTheme(name: string): Promise<void> {
+      const id = name.endsWith('Modern') ? name : `Default ${name}`;
+      await evaluate(
+        (vscode, given) => vscode.workspace.getConfiguration().update('workbench.colorTheme', given, true),
+        id,
+      );
+      const kind =
+        name === 'Light Modern'
+          ? 'vs'
+          : name === 'Dark Modern'
+            ? 'vs-dark'
+            : name.endsWith('Light')
+              ? 'hc-light'
+              : 'hc-black';
+      await page.locator(`.monaco-workbench.${kind}`).waitFor();
+      // Webviews get the colours in a message of their own.
+      await page.waitForTimeout(500);
+    },
+
     /** The tools that VS Code's own MCP client has from TxLens. */
     mcpTools: () =>
       evaluate(async (vscode) => {

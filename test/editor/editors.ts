@@ -13,17 +13,16 @@ export interface Profile {
   workspace: string;
   packages: string[];
   env: Record<string, string>;
-  isTrusted: boolean;
+  flags: string[];
 }
 
 const folders = (home: string) => ['--user-data-dir', join(home, 'data'), '--extensions-dir', join(home, 'extensions')];
-const trust = (isTrusted: boolean) => (isTrusted ? ['--disable-workspace-trust'] : []);
 const installs = (packages: string[]) => packages.flatMap((path) => ['--install-extension', path]);
 
 /** The same workbench and extension host as the desktop, in a browser. */
 export async function startCodeServer(
   owner: AsyncDisposableStack,
-  { home, workspace, packages, env: given, isTrusted }: Profile,
+  { home, workspace, packages, env: given, flags }: Profile,
 ) {
   const codeServer = program('code-server');
   // It needs the Node that was installed beside it.
@@ -33,7 +32,7 @@ export async function startCodeServer(
   execFileSync(codeServer, [...profile, ...installs(packages)], { env, stdio: 'pipe' });
 
   const quiet = ['telemetry', 'update-check', 'proxy'].map((feature) => `--disable-${feature}`);
-  const args = [...profile, ...quiet, ...trust(isTrusted), '--bind-addr', '127.0.0.1:0'];
+  const args = [...profile, ...quiet, ...flags, '--bind-addr', '127.0.0.1:0'];
   const server = owner.use(new Server('code-server', codeServer, args, { env, detached: true }));
   const [, url] = await server.printed(/HTTP server listening on (\S+)/);
   const context = await (await launchChromium(owner)).newContext({ viewport: { width: 1280, height: 1000 } });
@@ -45,12 +44,12 @@ export async function startCodeServer(
 /** For machines that can download VS Code. */
 export async function startDesktop(
   owner: AsyncDisposableStack,
-  { home, workspace, packages, env, isTrusted }: Profile,
+  { home, workspace, packages, env, flags }: Profile,
 ): Promise<Page> {
   const executablePath = await downloadAndUnzipVSCode();
   execFileSync(resolveCliPathFromVSCodeExecutablePath(executablePath), [...folders(home), ...installs(packages)], {
     env,
   });
-  const args = [...folders(home), ...trust(isTrusted), workspace];
+  const args = [...folders(home), ...flags, workspace];
   return owner.use(await electron.launch({ executablePath, args, env })).firstWindow();
 }

@@ -37,6 +37,8 @@ interface Options {
   /** The user's own. */
   settings?: object;
   isTrusted?: boolean;
+  /** The display language. It needs its language pack among the extensions. */
+  locale?: string;
   /** The folders of more extensions to install. */
   extensions?: string[];
 }
@@ -45,7 +47,7 @@ export type Window = Awaited<ReturnType<typeof openWindow>>;
 
 /** Opens a window of real VS Code with the packaged TxLens installed. */
 export async function openWindow(owner: AsyncDisposableStack, options: Options = {}) {
-  const { files = {}, settings, isTrusted = true, extensions = [] } = options;
+  const { files = {}, settings, isTrusted = true, locale = 'en', extensions = [] } = options;
   const home = temporaryFolder(owner);
   const workspace = join(home, 'shop');
   write(join(home, 'data/User/settings.json'), { ...quietSettings, ...settings });
@@ -59,8 +61,9 @@ export async function openWindow(owner: AsyncDisposableStack, options: Options =
   const probes = createServer().listen(env.PROBE_SOCKET);
   owner.defer(() => void probes.close());
   const connected = once(probes, 'connection');
+  const flags = ['--locale', locale, ...(isTrusted ? ['--disable-workspace-trust'] : [])];
   const start = process.env.TXLENS_TEST_EDITOR === 'desktop' ? startDesktop : startCodeServer;
-  const page = await start(owner, { home, workspace, packages, env, isTrusted });
+  const page = await start(owner, { home, workspace, packages, env, flags });
 
   async function openAnother() {
     const [other, joined] = [await page.context().newPage(), once(probes, 'connection')];

@@ -7,7 +7,7 @@ import { duration } from '../../core/text/time.ts';
 import { signLabel, verdictLabel, type Label } from './words.ts';
 
 const MAX_LANES = 20;
-const MAX_COLUMNS = 7;
+const MAX_COLUMNS = 6;
 
 export interface Timeline {
   columns: string[];
@@ -85,12 +85,14 @@ export function timelineOf(one: Case, collectedAt: string): Timeline {
   const times = new Set(lanes.flatMap(({ events }) => events.map(({ time }) => time)));
   const known = [...times].filter((time) => time !== undefined).sort((a, b) => a - b);
   const origin = began ?? known[0];
-  const share = Math.ceil(known.length / MAX_COLUMNS);
-  const moments: (number | undefined)[][] = [...Map.groupBy(known, (_, at) => Math.floor(at / share)).values()];
+  const alike = [...Map.groupBy(known, (time) => offset(time - origin!)).values()];
+  const share = Math.ceil(alike.length / MAX_COLUMNS);
+  const shared = Map.groupBy(alike, (_, at) => Math.floor(at / share));
+  const moments: (number | undefined)[][] = [...shared.values()].map((groups) => groups.flat());
   if (times.has(undefined)) moments.splice(began === undefined ? 0 : 1, 0, [undefined]);
 
-  const heading = ([first, ...later]: (number | undefined)[]) =>
-    first === undefined ? t`Time not known` : offset(first - origin!) + (later.length > 0 ? '…' : '');
+  const heading = ([first]: (number | undefined)[]) =>
+    first === undefined ? t`Time not known` : offset(first - origin!) + (share > 1 ? '…' : '');
   const elapsed = origin === undefined ? '' : ` ${offset(Date.parse(collectedAt) - origin)}`;
   return {
     columns: [...moments.map(heading), t`When read` + elapsed],
