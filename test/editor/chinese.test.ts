@@ -10,7 +10,7 @@ const owner = fileOwner();
 let editor: Window;
 
 beforeAll(async () => {
-  editor = await openWindow(owner, { locale: 'zh-cn', extensions: ['language-pack'] });
+  editor = await openWindow(owner, { locale: 'zh-cn' });
 });
 
 test('views, errors, a diagnosis and its page are in Chinese', async () => {

@@ -44,6 +44,7 @@ export function controls(page: Page, probe: Socket) {
       .frameLocator('#active-frame'),
     view,
     row,
+    expand: (title: string, name: string | RegExp) => row(title, name).locator('.monaco-tl-twistie').click(),
     picker,
     pick: (name: string | RegExp) => picker.getByRole('option', { name }).click(),
     notice: (words: string | RegExp) => page.locator('.notifications-toasts').getByText(words),

@@ -77,7 +77,7 @@ test("an agent finds the failed transaction and calls a provider through VS Code
 
 test('a person sees the same in the sidebar', async () => {
   await row('TC Clusters', /127\.0\.0\.\d:\d+ · Seata/).waitFor();
-  await row('Transactions', new RegExp(`createOrder · RollbackFailed\\(12\\) .* ${xids.dirty}`)).click();
+  await editor.expand('Transactions', new RegExp(`createOrder · RollbackFailed\\(12\\) .* ${xids.dirty}`));
   await row('Transactions', /^stock · AT/).waitFor();
   await row('Dubbo Services', /^OrderService/).click();
   await row('Dubbo Services', /^2\.0\.0$/).click();
@@ -86,7 +86,7 @@ test('a person sees the same in the sidebar', async () => {
   expect(await rows('Environments')).not.toContain('planted');
   await screenshot(editor.page, 'sidebar');
 
-  await row('Locks', /^stock:10 /).click();
+  await editor.expand('Locks', /^stock:10 /);
   await row('Locks', /^importStock · Begin\(1\)/).waitFor();
 });
 

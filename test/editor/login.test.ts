@@ -36,7 +36,6 @@ test('single sign-on shows the snippet, takes a copied request, and fills the si
   await row(/wants a login/).waitFor();
   await screenshot(editor.page, 'login-wanted');
   await row(/^Log In/).click();
-  await editor.pick(/^prod/);
   await editor.pick(/^Single sign-on/);
   await editor.page.getByRole('dialog').getByText(SNIPPET).waitFor();
   await screenshot(editor.page, 'login-sign-on');

@@ -85,7 +85,7 @@ test('on a newer server, each row offers what its status takes', async () => {
   const deletes = ['Delete Transaction…', 'Force Delete Transaction…'];
   expect(await offered(/^order4/)).toEqual(['Send Phase Two Now…', 'Pause Retries…', ...deletes]);
   expect(await offered(/^order3/)).toEqual(['Retry Failed Transaction…', ...deletes]);
-  await editor.row('Transactions', /^order3/).click();
+  await editor.expand('Transactions', /^order3/);
   expect(await offered(/^stock · AT/)).toEqual(['Delete Branch…', 'Force Delete Branch…']);
 });
 

@@ -23,6 +23,14 @@ function write(path: string, content: string | object): void {
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, undefined, 2));
 }
 
+/** A language pack that translates nothing, as there is no marketplace. TxLens's own words change all the same. */
+function addLanguage(data: string, locale: string): void {
+  const vscode = join(data, 'translations.json');
+  write(vscode, { contents: {} });
+  const extensions = [{ extensionIdentifier: { id: 'txlens.probe' } }];
+  write(join(data, 'languagepacks.json'), { [locale]: { hash: '0', extensions, translations: { vscode } } });
+}
+
 /** Through the command, which unlike the API can be kept from listing every file. */
 function packageExtension(cwd: string, out: string): string {
   const vsce = join(import.meta.dirname, '../../node_modules/@vscode/vsce/vsce');
@@ -37,7 +45,7 @@ interface Options {
   /** The user's own. */
   settings?: object;
   isTrusted?: boolean;
-  /** The display language. It needs its language pack among the extensions. */
+  /** The display language, such as zh-cn. */
   locale?: string;
   /** The folders of more extensions to install. */
   extensions?: string[];
@@ -51,6 +59,7 @@ export async function openWindow(owner: AsyncDisposableStack, options: Options =
   const home = temporaryFolder(owner);
   const workspace = join(home, 'shop');
   write(join(home, 'data/User/settings.json'), { ...quietSettings, ...settings });
+  if (locale !== 'en') addLanguage(join(home, 'data'), locale);
   mkdirSync(workspace);
   for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
   const packages = ['../..', 'probe', ...extensions].map((folder, index) =>

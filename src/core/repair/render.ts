@@ -8,11 +8,11 @@ import type { Report, Result } from './send.ts';
 /** What needs someone comes first. */
 const order = ['unknown', 'failed', 'retrying', 'not-sent', 'done'];
 
-export function tally(results: Result[]): string {
+export function tally(results: Result[], word = (outcome: string) => outcome): string {
   const counts = order.map(
     (outcome) => [results.filter((result) => result.outcome === outcome).length, outcome] as const,
   );
-  return counts.flatMap(([count, outcome]) => (count > 0 ? `${count} ${outcome}` : [])).join(', ');
+  return counts.flatMap(([count, outcome]) => (count > 0 ? `${count} ${word(outcome)}` : [])).join(', ');
 }
 
 export function endingOf({ results }: Report): Ending {

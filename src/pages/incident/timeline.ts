@@ -59,7 +59,7 @@ function lanesOf(one: Case, began: number | undefined): Lane[] {
     name: t`Transaction`,
     detail: one.transaction?.applicationId ?? '',
     events: [
-      ...(began === undefined ? [] : [{ text: t`Began`, tone: 'plain' as const, time: began }]),
+      ...(began === undefined ? [] : [{ text: t`Start`, tone: 'plain' as const, time: began }]),
       ...(signs.get('') ?? []).map(eventOf),
     ],
     now: statusLabel(one),

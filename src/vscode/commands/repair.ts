@@ -7,7 +7,7 @@ import { titleOf } from '../../core/repair/titles.ts';
 import { DATA_END, DATA_START } from '../../core/text/data.ts';
 import type { InputOf } from '../../worker/tools.ts';
 import type { Engine, Finished } from '../engine.ts';
-import { plain } from '../labels.ts';
+import { outcomeWord, plain } from '../labels.ts';
 import { withApprovalProgress } from '../progress.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
 import type { Row } from '../views/tree.ts';
@@ -16,7 +16,7 @@ import { pickTargets } from './repair-targets.ts';
 function headline(outcome: Finished<Report>): string {
   if (!outcome.ok) return `${outcome.problem.cause} ${outcome.problem.next}`;
   const [only, ...others] = outcome.value.results;
-  return others.length > 0 ? tally(outcome.value.results) : `${only!.summary} ${only!.reason ?? ''}`;
+  return others.length > 0 ? tally(outcome.value.results, outcomeWord) : `${only!.summary} ${only!.reason ?? ''}`;
 }
 
 async function tell(title: string, outcome: Finished<Report>): Promise<void> {

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { aimOf, localTime } from '../../core/pipeline/audit-words.ts';
 import type { AuditedCall } from '../../core/pipeline/audit-reader.ts';
 import type { Run } from '../engine.ts';
+import { outcomeWord } from '../labels.ts';
 import { facts, gapNodes, joined, note, type Node } from './node.ts';
 
 const PAGE_SIZE = 50;
@@ -23,14 +24,14 @@ function callNode(call: AuditedCall): Node {
     [t`User`, `${user}@${host}`],
     [t`Client`, client],
     [t`Target`, aimOf(call)],
-    [t`Outcome`, joined(outcome, cause)],
+    [t`Outcome`, joined(outcomeWord(outcome), cause)],
     [t`Backup`, backup],
   ]);
   const open = backup && { command: 'vscode.open', arguments: [vscode.Uri.file(backup)] };
   return {
     label: tool,
     key: id,
-    description: joined(outcome, env, localTime(call), aimOf(call)),
+    description: joined(outcomeWord(outcome), env, localTime(call), aimOf(call)),
     tooltip,
     ...(looks.get(outcome) ?? { icon: 'warning', color: 'list.warningForeground' }),
     copy: tooltip,
@@ -38,7 +39,7 @@ function callNode(call: AuditedCall): Node {
       { label: `${user}@${host}`, description: client, icon: 'account' },
       ...(cause ? [note(cause)] : []),
       ...(open ? [{ label: t`Backup`, description: backup, icon: 'archive', command: open }] : []),
-      ...results.map((result) => ({ label: result.xid, description: result.outcome, copy: result.xid })),
+      ...results.map((result) => ({ label: result.xid, description: outcomeWord(result.outcome), copy: result.xid })),
     ],
   };
 }
