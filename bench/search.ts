@@ -6,7 +6,7 @@ import type { Setting } from './setting.ts';
 const verbs = ['get', 'query', 'list', 'create', 'update', 'cancel', 'count', 'find', 'save', 'remove'];
 
 /** Two providers for each service, with ten methods. */
-async function fill(owner: AsyncDisposableStack, registry: string, count: number): Promise<void> {
+export async function fillRegistry(owner: AsyncDisposableStack, registry: string, count: number): Promise<void> {
   const zookeeper = zooKeeperClient(owner, registry);
   await zookeeper.write('/dubbo');
   for (let start = 0; start < count; start += 500) {
@@ -36,7 +36,7 @@ export async function* search({ folder, agent }: Setting): AsyncGenerator<Figure
   for (const count of [500, 5000]) {
     await using owner = new AsyncDisposableStack();
     const { registry } = await startZooKeeper(folder, owner);
-    await fill(owner, registry, count);
+    await fillRegistry(owner, registry, count);
     await walk(registry);
     const { ask } = await agent({ registry });
     let asked = 0;

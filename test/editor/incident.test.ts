@@ -67,7 +67,7 @@ test('the stuck transaction has a badge, and a click on it shows the changed val
   await editor.openSidebar();
   await editor.row('Transactions', /^createOrder · RollbackFailed\(12\) · \d+s · order-service/).click();
   await verdict('Dirty write');
-  expect(await badge()).toBe('1');
+  await expect.poll(badge).toBe('1');
   expect(await cells(/^stock\(id=1\)/)).toEqual(['stock(id=1)', 'quantity', '100', '98', '148 Changed since']);
   expect(await editor.webview.locator('mark.bad').allInnerTexts()).toEqual(['148']);
   expect((await cells(/^stock AT/)).join()).toMatch(/Registered.*Found a dirty row.*Rows are dirty/s);

@@ -80,5 +80,12 @@ export async function openWindow(owner: AsyncDisposableStack, options: Options =
     await other.goto(page.url().replace(/shop$/, 'other'));
     return controls(other, (await joined)[0]);
   }
-  return { ...controls(page, (await connected)[0]), home, workspace, openAnother };
+
+  /** Gives the controls of the new extension host. */
+  async function reload() {
+    const joined = once(probes, 'connection');
+    await page.reload();
+    return controls(page, (await joined)[0]);
+  }
+  return { ...controls(page, (await connected)[0]), home, workspace, openAnother, reload };
 }

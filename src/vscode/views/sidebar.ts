@@ -42,6 +42,7 @@ function copy(clicked?: Row, selected?: readonly Row[]) {
 
 export function registerSidebar({ configuration: live, engine }: Editor): vscode.Disposable {
   const { run } = engine;
+  let shownEnvironment: string | undefined;
   function setBadge(value: number): void {
     transactions.tree.view.badge = { value, tooltip: t`Transactions that need attention: ${value}` };
   }
@@ -52,9 +53,17 @@ export function registerSidebar({ configuration: live, engine }: Editor): vscode
     return problemNodes(problem, isAdmin ? logIn : undefined);
   }
 
-  const transactions = searchable('txlens.transactions', transactionSearch(), (search) =>
-    transactionNodes(run, search, setBadge),
-  );
+  function loadTransactions(search: ReturnType<typeof transactionSearch>): Promise<Node[]> {
+    // An answer that comes after a switch is not of the environment in view.
+    const env = shownEnvironment;
+    const onCount = (count: number) => env === shownEnvironment && setBadge(count);
+    return transactionNodes(run, search, onCount).catch((error: unknown) => {
+      onCount(0);
+      throw error;
+    });
+  }
+
+  const transactions = searchable('txlens.transactions', transactionSearch(), loadTransactions);
   const locks = searchable('txlens.locks', lockSearch(), (search) => lockNodes(run, search));
   const services = searchable(
     'txlens.services',
@@ -67,7 +76,6 @@ export function registerSidebar({ configuration: live, engine }: Editor): vscode
   const audit = new Tree('txlens.audit', () => auditNodes(run));
   const trees = [new Tree('txlens.environments', () => environmentNodes(run)), ...servers, audit];
 
-  let shownEnvironment: string | undefined;
   const following = withConfiguration(live, () => {
     const configuration = live.current();
     const setContext = (key: string, value: boolean) =>
