@@ -91,6 +91,7 @@ test("the page's buttons give the SQL and the retry, and the page then shows the
   await approve.click();
   await editor.notice(/The rollback finished/).waitFor();
   await editor.webview.getByText(/It was rolled back|It is finished and holds nothing/).waitFor();
+  await editor.webview.getByText(/run its other steps/).waitFor();
   await editor.row('Transactions', 'Nothing is stuck.').waitFor();
   await screenshot(editor.page, 'incident-repaired');
   run(`USE stock; ${applyAgain}`);
@@ -177,11 +178,11 @@ test('locks are grouped by table, and each view has a search and copies several 
   await editor.start('txlens.searchTransactions');
   await editor.picker.locator('.quick-input-box input').fill('importStock');
   await screenshot(editor.page, 'search-picker');
-  await editor.pick(/^importStock, Name/);
+  await editor.pick(/^importStock/);
   await editor.row('Transactions', /^importStock · Begin/).waitFor();
   expect(await editor.row('Transactions', /changePhone/).count()).toBe(0);
   await screenshot(editor.page, 'search');
-  await editor.row('Transactions', /^Name: importStock/).click();
+  await editor.row('Transactions', /Click to clear/).click();
   await editor.row('Locks', /^Row: stock:11/).click();
   await editor.row('Transactions', /changePhone/).waitFor();
 });

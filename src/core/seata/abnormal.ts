@@ -11,6 +11,8 @@ import { present, transactionListing, type TransactionPage, type View } from './
 const RUNNING_SAMPLE = 2000;
 /** A store with no more rows than this is read in one request, branches included. */
 const SMALL_STORE = 40;
+/** Finding out that it is not small makes a large store sort all its rows, so the answer is kept this long. */
+const CROWDED_MS = 60_000;
 
 export type AbnormalPage = TransactionPage & { counts: Record<Attention, number> };
 
@@ -23,9 +25,12 @@ async function readCandidates(
   { withBranch, pageNum, pageSize }: View,
   judge: (row: TransactionRecord) => Attention | undefined,
 ): Promise<Candidates[]> {
-  const first = await cluster.ask(transactionTable, { pageNum: 1, pageSize: SMALL_STORE, withBranch }, signal);
-  if (first.answers.every(({ data, total }) => data.length >= total)) {
-    return [{ rows: first.answers.flatMap(({ data }) => data), gaps: first.gaps }];
+  if (Date.now() >= cluster.crowdedUntil) {
+    const first = await cluster.ask(transactionTable, { pageNum: 1, pageSize: SMALL_STORE, withBranch }, signal);
+    if (first.answers.every(({ data, total }) => data.length >= total)) {
+      return [{ rows: first.answers.flatMap(({ data }) => data), gaps: first.gaps }];
+    }
+    cluster.crowdedUntil = Date.now() + CROWDED_MS;
   }
 
   // Each running transaction has a timeout of its own. For the other kinds, all rows older than one that counts count too.

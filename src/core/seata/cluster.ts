@@ -51,6 +51,8 @@ export class Cluster {
   nodes: TcNode[] = [];
   namingServer: Endpoint | undefined;
   store: Store | undefined;
+  /** Until this time, its store is taken to hold too many transactions for one request. */
+  crowdedUntil = 0;
   #sharesDatabase: boolean | undefined;
 
   constructor(namespace: string, name: string) {

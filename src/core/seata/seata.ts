@@ -62,7 +62,7 @@ export class Seata {
     if (hasDirect) {
       // Coordinators that are named one by one take Seata's default names, unless a NamingServer has them.
       const taken = clusters.values().some((cluster) => cluster.label === 'public/default');
-      const cluster = new Cluster('public', taken ? 'direct' : 'default');
+      const cluster = this.#known('direct', 'public', taken ? 'direct' : 'default');
       cluster.nodes = direct;
       clusters.add(cluster);
     }
@@ -95,6 +95,12 @@ export class Seata {
     });
   }
 
+  #known(way: 'direct' | 'naming-server', namespace: string, name: string): Cluster {
+    const key = JSON.stringify([way, namespace, name]);
+    if (!this.#clusters.has(key)) this.#clusters.set(key, new Cluster(namespace, name));
+    return this.#clusters.get(key)!;
+  }
+
   #current(signal: AbortSignal): Topology | Promise<Topology> {
     return this.#recent && Date.now() < this.#recent.until ? this.#recent.topology : this.#survey(signal);
   }
@@ -117,9 +123,7 @@ export class Seata {
     const shape = await endpoint.shape();
     if (shape !== 'naming-server') return { endpoint, version: versions[shape] };
     return (await readClusters(endpoint, signal)).map(({ namespace, name, groups, nodes }) => {
-      const key = JSON.stringify([namespace, name]);
-      const cluster = this.#clusters.get(key) ?? new Cluster(namespace, name);
-      this.#clusters.set(key, cluster);
+      const cluster = this.#known('naming-server', namespace, name);
       cluster.groups = groups;
       cluster.nodes = nodes.map(({ url, ...node }) => ({ ...node, endpoint: new Endpoint(url, this.#timeout) }));
       cluster.namingServer = endpoint;

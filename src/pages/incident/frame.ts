@@ -21,6 +21,12 @@ export const button = (label: string, request: Request, { primary, link, disable
 export const incidentFrame = (placement: Placement) =>
   page({ name: 'incident', title: t`Transaction`, body: html`<p id="status" role="status"></p><main></main>` }, placement);
 
+/** The diagnosis no longer knows of an outside change once step 1 has taken it out. */
+export const sqlReminder = () =>
+  html`<p class="verdict warn">
+    ${t`If you ran step 1 of the SQL, run its other steps once the rollback has finished. Keep the SQL until then: it cannot be written again.`}
+  </p>`.source;
+
 // prettier-ignore
 export const problemBody = ({ cause, detail, next }: ProblemReport, { isLive }: { isLive: boolean }) => html`
   <section class="verdict bad" role="alert">

@@ -75,7 +75,11 @@ test("a server's text adds no element to the page, and no line or cell to the Ma
     };
   };
   const clean = shapes('x');
-  await fc.assert(fc.property(fc.array(pieces), (text) => void expect(shapes(`${text.join('')}x`)).toEqual(clean)));
+  await fc.assert(
+    fc.property(fc.array(pieces), (text) => {
+      expect(shapes(`${text.join('')}x`)).toEqual(clean);
+    }),
+  );
 });
 
 test('a saved file is masked for the fields that any environment names, on the page and for a model', async () => {

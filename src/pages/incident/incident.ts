@@ -76,7 +76,7 @@ function transactionOf(one: Case, { collectedAt }: Evidence) {
   const timeline = timelineOf(one, collectedAt);
   return {
     xid,
-    name: transaction?.transactionName ?? xid,
+    name: transaction?.transactionName ?? t`Transaction`,
     status: statusLabel(one),
     facts: facts.filter((fact): fact is [string, string] => Boolean(fact[1])),
     timeline: { ...timeline, note: leftOut(timeline.lanesLeftOut) },

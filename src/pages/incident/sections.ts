@@ -20,7 +20,7 @@ const head = (columns: string[]) =>
 export function drawTimeline({ name, timeline: { columns, lanes, note } }: Transaction): Markup {
   const rows = lanes.map((lane) => html`<tr>
     <th scope="row"><b>${lane.name}</b> <small>${lane.detail}</small></th>
-    ${lane.cells.map((cell) => cell ? html`<td class="alive">${cell.map(chip)}</td>` : html`<td></td>`)}</tr>`);
+    ${lane.cells.map((cell, at) => cell ? html`<td class="alive" data-time="${columns[at]!}">${cell.map(chip)}</td>` : html`<td></td>`)}</tr>`);
   const table = html`<table class="timeline">${head([t`Branch`, ...columns])}<tbody>${rows}</tbody></table>`;
   return html`<section><h2>${t`Timeline`}</h2>${scrolling(`${t`Timeline`} ${name}`, table)}${aside(note)}</section>`;
 }

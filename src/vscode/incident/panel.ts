@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { toProblem } from '../../core/problem.ts';
 import type { Mode } from '../../pages/incident/body.ts';
-import { incidentFrame, problemBody, type Request } from '../../pages/incident/frame.ts';
+import { incidentFrame, problemBody, sqlReminder, type Request } from '../../pages/incident/frame.ts';
 import type { Question } from '../../worker/incidents.ts';
 import type { Service } from '../../worker/service.ts';
 import { showProblem, type Editor } from '../editor.ts';
@@ -23,6 +23,7 @@ export class IncidentPanel {
   #shown: Shown | undefined;
   #body = '';
   #isRevealed = false;
+  #reminder = '';
   #loading: AbortController | undefined;
 
   constructor(editor: Editor, question: Question, origin: Mode['origin']) {
@@ -61,7 +62,7 @@ export class IncidentPanel {
   }
 
   #draw(): void {
-    const body = (this.#isRevealed && this.#shown?.revealedBody) || this.#body;
+    const body = this.#reminder + ((this.#isRevealed && this.#shown?.revealedBody) || this.#body);
     void this.panel.webview.postMessage({ body, status: this.#loading ? t`Reading the evidence…` : '' });
   }
 
@@ -91,7 +92,8 @@ export class IncidentPanel {
       case 'export':
         return shown && exportIncident(shown);
       case 'sql':
-        return openSql(this.#editor.engine, { xid: request.xid, env: env! });
+        if (await openSql(this.#editor.engine, { xid: request.xid, env: env! })) this.#reminder = sqlReminder();
+        return this.#draw();
       case 'repair':
         return (
           (await repairFromPage(this.#editor.engine, request.name, { xid: request.xid, env: env! })) && this.load()

@@ -11,20 +11,23 @@ import { plain } from '../labels.ts';
 
 type Target = { xid: string; env: string };
 
-export async function openSql(engine: Engine, target: Target): Promise<void> {
+/** Gives whether there was any. */
+export async function openSql(engine: Engine, target: Target): Promise<boolean> {
   const place = { location: vscode.ProgressLocation.Window, title: t`Open SQL` };
   const { scripts, gaps } = await vscode.window.withProgress(place, () => engine.call('mendingSql', target));
   const troubles = [...gaps, ...scripts.flatMap(({ problem }) => (problem ? `${problem.cause} ${problem.next}` : []))];
   if (troubles.length > 0) void vscode.window.showWarningMessage(plain(troubles.join(' ')));
   else if (scripts.length === 0) throw new Problem('not-found', t`No row needs mending now.`, t`Refresh the page.`);
 
-  for (const { database, text, savedAs } of scripts.filter(({ problem }) => !problem)) {
+  const written = scripts.filter(({ problem }) => !problem);
+  for (const { database, text, savedAs } of written) {
     const heading = oneLine(t`Run this yourself in the database ${database} of ${target.env}. TxLens never runs it.`);
     const document = await (savedAs
       ? vscode.workspace.openTextDocument(savedAs)
       : vscode.workspace.openTextDocument({ language: 'sql', content: `-- ${heading}\n${text}\n` }));
     await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.Beside, preview: false });
   }
+  return written.length > 0;
 }
 
 /** The transaction as it is now, in whichever cluster has it. */

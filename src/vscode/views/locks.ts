@@ -45,8 +45,10 @@ export function lockNode(run: Run, place: Place, lock: Lock): Node {
 }
 
 function tableNodes(run: Run, place: Place, locks: Lock[], isAll: boolean): Node[] {
-  return [...Map.groupBy(locks, ({ resourceId, tableName }) => joined(resourceId, tableName))].map(
-    ([key, ofTable]) => ({
+  const tables = Map.groupBy(locks, ({ resourceId, tableName }) => joined(tableName, resourceId));
+  return [...tables]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([key, ofTable]) => ({
       label: ofTable[0]!.tableName ?? '?',
       key,
       description: joined(`${ofTable.length}${isAll ? '' : '+'}`, shortResource(ofTable[0]!.resourceId)),
@@ -55,8 +57,7 @@ function tableNodes(run: Run, place: Place, locks: Lock[], isAll: boolean): Node
       copy: ofTable[0]!.tableName,
       expanded: true,
       children: () => ofTable.map((lock) => lockNode(run, place, lock)),
-    }),
-  );
+    }));
 }
 
 const ofTable = (tableName: string): Choice<Filter> => ({ field: t`Table`, value: tableName, filter: { tableName } });

@@ -80,7 +80,8 @@ export function transactionNode(run: Run, place: Place, transaction: Transaction
   };
 }
 
-type Filter = Omit<TransactionFilter, 'range'>;
+/** Seata cannot ask for one thing or another, so `either` is two queries. */
+type Filter = Omit<TransactionFilter, 'range'> & { either?: Choice<Filter>[] };
 
 export const looksLikeId = (text: string) => /^(\S+:\d+:)?\d+$/.test(text);
 
@@ -104,7 +105,7 @@ export const transactionSearch = () =>
       ...globalStatuses.map(byStatus).filter(({ value }) => value.toLowerCase().includes(text.toLowerCase())),
       ...(looksLikeId(text)
         ? [{ field: 'xid', value: text, filter: { xid: text } }]
-        : [byApplication(text), byName(text)]),
+        : [{ field: t`Name or application`, value: text, filter: { either: [byName(text), byApplication(text)] } }]),
     ],
   });
 
@@ -116,9 +117,17 @@ async function clusterRows(run: Run, place: Place, search: Search<Filter>, onCou
     search.offer(transactions.flatMap(({ transactionName }) => (transactionName ? byName(transactionName) : [])));
     return transactions.map((one) => transactionNode(run, place, one));
   }
-  const all = (pageNum: number) =>
-    run('queryGlobalSession', { nameSpaceDetail, paramDto: { ...filter, pageNum, withBranch: false } });
-  if (filter) return paged(all, toNodes, t`No transaction matches. Seata forgets finished ones.`);
+  const list = (only: Filter | undefined) =>
+    paged(
+      (pageNum) => run('queryGlobalSession', { nameSpaceDetail, paramDto: { ...only, pageNum, withBranch: false } }),
+      toNodes,
+      only ? t`No transaction matches. Seata forgets finished ones.` : t`No transactions.`,
+    );
+  if (filter)
+    return (
+      filter.either?.map((one) => ({ label: one.field, expanded: true, children: () => list(one.filter) })) ??
+      list(filter)
+    );
 
   const abnormal = (pageNum: number) =>
     run('getAbnormalSessions', { nameSpaceDetail, abnormalSessionParam: { pageNum, withBranch: false } });
@@ -132,7 +141,7 @@ async function clusterRows(run: Run, place: Place, search: Search<Filter>, onCou
       children: () =>
         paged(async (pageNum) => (pageNum === 1 ? first : abnormal(pageNum)), toNodes, t`Nothing is stuck.`),
     },
-    { label: t`All Transactions`, children: () => paged(all, toNodes, t`No transactions.`) },
+    { label: t`All Transactions`, children: () => list(undefined) },
   ];
 }
 
