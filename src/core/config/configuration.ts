@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
-import { isUnused, loginSources, withoutLoginKeys, type Origin } from './dubbo-mcp.ts';
+import { isUnused, loginSources, type Origin } from './dubbo-mcp.ts';
 import { buildEnvironment, offers, type Environment, type Part } from './environment.ts';
 import { keysSet, type Layers } from './layers.ts';
 import { globalKeys, readSetting } from './schema.ts';
@@ -61,7 +61,12 @@ export class Configuration {
 
   /** Whether an environment sets a key. It need not be in order otherwise. */
   has(name: string, key: string): boolean {
-    return keysSet(this.#layers.get(name) ?? []).includes(key);
+    return keysSet(this.layersOf(name)).includes(key);
+  }
+
+  /** An environment's keys as they were written, in each source that has any. */
+  layersOf(name: string): Layers {
+    return this.#layers.get(name) ?? [];
   }
 
   /** Throws what is wrong outside any one environment. It stops them all, as the lost line may have been a guard. */
@@ -95,7 +100,7 @@ export class Configuration {
     if (!layers) throw new Problem('config', t`There is no environment named ${name}.`, suggest(name, this.names));
     const key = 'security.readonly.regex';
     const readingVerbs = this.#global(key).map((setting) => readSetting(key, setting, globalKeys[key]));
-    const environment = buildEnvironment(name, withoutLoginKeys(layers), readingVerbs);
+    const environment = buildEnvironment(name, layers, readingVerbs);
     const { dubbo } = environment;
     if (dubbo?.kind === 'admin') Object.assign(dubbo, loginSources(name, dubbo.url, layers, this.#origin));
     this.#built.set(name, environment);

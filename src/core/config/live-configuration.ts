@@ -26,6 +26,7 @@ export class LiveConfiguration {
   readonly #listeners = new Set<() => void>();
   readonly #look = () => void this.current();
   #editor: Source | undefined;
+  #readsFiles = true;
   #loaded: { fingerprint: string; configuration: Configuration } | undefined;
 
   constructor(file?: string) {
@@ -34,6 +35,14 @@ export class LiveConfiguration {
       file === undefined
         ? [join(homeFolder(), 'config.properties'), join(dubboMcpFolder(), 'config.properties')]
         : [resolve(file)];
+  }
+
+  /** These settings alone, for trying them before they are saved. No file lends them a login. */
+  static of(source: Source): LiveConfiguration {
+    const live = new LiveConfiguration();
+    live.#readsFiles = false;
+    live.setEditorSettings(source);
+    return live;
   }
 
   current(): Configuration {
@@ -60,7 +69,7 @@ export class LiveConfiguration {
 
   #reload(now: string): Configuration {
     const before = this.#loaded?.configuration;
-    const files = this.#files.map((file) => readProperties(file, { required: this.#required }));
+    const files = this.#readsFiles ? this.#files.map((file) => readProperties(file, { required: this.#required })) : [];
     const sources = this.#editor ? [this.#editor, ...files] : files;
     const origin = this.#required ? { configFile: this.#files[0] } : { dubboMcp: files[1] };
     const configuration = new Configuration(sources, this.#files[0], origin);

@@ -4,8 +4,8 @@ import { Properties, type PropertyNode } from 'properties-file/parser';
 import { codeOf, Problem } from '../problem.ts';
 import type { Setting, Source } from './source.ts';
 
-const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
-const wrongEncoding = (where: string) =>
+export const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
+export const wrongEncoding = (where: string) =>
   new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
 
 /** Java drops the backslash of `\d` and turns the one of `C:\temp` into a tab. Nobody means either. */

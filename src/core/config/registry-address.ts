@@ -137,7 +137,7 @@ export const addressMap: ValueKind<AddressMap> = {
   expected: () => t`pairs such as 172.17.0.2:20880=127.0.0.1:30880, with commas between them`,
 };
 
-const query = (parameters: Record<string, string | undefined>) =>
+export const query = (parameters: Record<string, string | undefined>) =>
   Object.entries(parameters)
     .filter(([, value]) => value)
     .map(([name, value], at) => `${at === 0 ? '?' : '&'}${name}=${value}`)

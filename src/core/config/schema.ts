@@ -50,6 +50,9 @@ export const environmentKeys = {
   type: oneOf('zookeeper', 'nacos', 'dubbo-admin'),
   admin_url: httpAddress,
   admin_api_prefix: text,
+  admin_username: text,
+  admin_password: text,
+  admin_cookie: text,
   read_methods: methodNames,
   write_methods: methodNames,
   timeout: milliseconds,
@@ -79,7 +82,8 @@ export function keysLike(wrong: string): string[] {
   return tableKeys.filter((key) => key.startsWith(start)).map((key) => prefix + key.slice(generic.length));
 }
 
-function expandVariables({ value, where }: Setting): string {
+function expandVariables({ value, where, isLiteral }: Setting): string {
+  if (isLiteral) return value;
   return value.replace(/\$\{([A-Za-z_]\w*)(?::([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
     const found = process.env[name] ?? fallback;
     if (found !== undefined) return found;

@@ -4,6 +4,8 @@ export interface Setting {
   value: string;
   /** Where a person finds it: a file and line, or an editor setting. */
   where: string;
+  /** A stored password, in which ${NAME} is just text. */
+  isLiteral?: boolean;
   /** Why the value cannot be used as it was written. It is raised once the setting is needed. */
   problem?: Problem;
 }

@@ -1,0 +1,92 @@
+// Copies the editor's environments into config.properties, for the command line and for other MCP clients.
+import { existsSync } from 'node:fs';
+import { mkdir, open } from 'node:fs/promises';
+import { EOL } from 'node:os';
+import { dirname } from 'node:path';
+import { t } from '@vscode/l10n';
+import { escapeKey } from 'properties-file/escape';
+import { codeOf, Problem } from '../problem.ts';
+import { connectionOf, isAddressKey } from './connections.ts';
+import { readProperties } from './properties.ts';
+import type { Setting, Source } from './source.ts';
+
+export interface Exported {
+  added: number;
+  /** Keys that were left out, as the file has other values for them. */
+  kept: string[];
+  /** Those that stand for passwords which were not written. */
+  variables: string[];
+}
+
+const asUnicode = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** The library would write a tab as \t and leave a first quote, both of which our reader takes for mistakes. */
+const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^["']|\p{Cc}/gu, asUnicode);
+
+/** In the file, a value is trimmed and ${NAME} is a variable. */
+const survivesTheFile = (password: string) => password === password.trim() && !password.includes('${');
+
+const variableFor = (key: string) =>
+  key
+    .replace(/^env/, 'TXLENS')
+    .replace(/\W/g, (found) => (found < '~' ? '_' : asUnicode(found).slice(2)))
+    .toUpperCase();
+
+function split(fullKey: string) {
+  const [, environment = '', key = ''] = /^(env\.[^.]+\.)(.+)$/.exec(fullKey) ?? [];
+  const connection = connectionOf(key);
+  return { key, connection: connection && environment + connection };
+}
+
+/** Where the file has another address, or a login with none. Adding to those would pair a login with a strange address. */
+function connectionsThatDiffer(ours: Map<string, Setting>, theirs: Map<string, Setting>): Set<string | undefined> {
+  const written = [...theirs].flatMap(([fullKey, { value }]) => (value ? { fullKey, value, ...split(fullKey) } : []));
+  const differing = Map.groupBy(written, ({ connection }) => connection)
+    .entries()
+    .filter(([connection, keys]) => {
+      const addresses = keys.filter(({ key }) => isAddressKey(key));
+      if (addresses.length > 0) return addresses.some(({ fullKey, value }) => ours.get(fullKey)?.value !== value);
+      return connection && keys.some(({ key }) => /(password|cookie)$/.test(key));
+    });
+  return new Set(differing.map(([connection]) => connection));
+}
+
+async function appendPrivately(path: string, lines: string[]): Promise<void> {
+  try {
+    // The empty line ends a last one that has no line end, or that goes on with a backslash.
+    const start = existsSync(path) ? ['', ''] : [];
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    const file = await open(path, 'a', 0o600);
+    try {
+      await file.chmod(0o600);
+      await file.appendFile([...start, ...lines, ''].join(EOL));
+    } finally {
+      await file.close();
+    }
+  } catch (error) {
+    throw new Problem('config', t`Cannot write ${path} (${codeOf(error)}).`, t`Make its folder writable.`);
+  }
+}
+
+/** It only adds lines. What the file says already stays, byte for byte. */
+export async function exportSettings(editor: Source, path: string, withPasswords: boolean): Promise<Exported> {
+  const file = readProperties(path, { required: false });
+  const problem = editor.problem ?? file.problem ?? editor.settings.values().find((one) => one.problem)?.problem;
+  if (problem) throw problem;
+  const differing = connectionsThatDiffer(editor.settings, file.settings);
+  const [lines, kept, variables]: [string[], string[], string[]] = [[], [], []];
+  for (const [key, { value, isLiteral }] of editor.settings) {
+    const existing = file.settings.get(key);
+    if (!value || existing?.value === value) continue;
+    if (existing || differing.has(split(key).connection)) {
+      kept.push(key);
+      continue;
+    }
+    const isSecret = isLiteral || (/(password|cookie)$/.test(key) && !/^\$\{\w+\}$/.test(value));
+    const isWithheld = withPasswords ? isLiteral && !survivesTheFile(value) : isSecret;
+    if (isWithheld) variables.push(variableFor(key));
+    lines.push(`${escapeKey(key)}=${isWithheld ? `\${${variableFor(key)}}` : escapeValue(value)}`);
+  }
+  if (lines.length > 0) await appendPrivately(path, lines);
+  return { added: lines.length, kept, variables };
+}

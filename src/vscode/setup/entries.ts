@@ -1,0 +1,49 @@
+// Trying a connection before it is saved, and saving it.
+import { t } from '@vscode/l10n';
+import * as vscode from 'vscode';
+import { asText, type Keys, type StoredPasswords } from '../../core/config/editor-settings.ts';
+import type { Check } from '../../core/setup/check.ts';
+import type { Entry } from '../../core/setup/draft.ts';
+import { withoutCredentials } from '../../core/text/redact.ts';
+import type { Editor } from '../editor.ts';
+import { plain } from '../labels.ts';
+import { setUserKeys } from '../settings.ts';
+import { writePasswords } from './passwords.ts';
+
+/** Add Environment gives no environment this name, so no saved dubbo-admin login can pass the test for it. */
+const TRIAL = '(new)';
+
+export const addressIn = ({ keys, account }: Entry) => asText(keys[account.address]);
+
+export const passwordOf = (entry: Entry): StoredPasswords =>
+  entry.password ? { [entry.account.password]: { address: addressIn(entry), password: entry.password } } : {};
+
+export async function tryEntry({ engine }: Editor, entry: Entry): Promise<Check[]> {
+  const settings = {
+    environments: { [TRIAL]: entry.keys },
+    active: TRIAL,
+    passwords: new Map([[TRIAL, passwordOf(entry)]]),
+  };
+  const title = plain(t`Connecting to ${withoutCredentials(addressIn(entry)).split('?')[0]!}`);
+  const { checks } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () =>
+    engine.call('trySettings', settings),
+  );
+  return checks.filter(({ part, status }) => status === 'fails' || (status !== 'unset' && part !== 'configuration'));
+}
+
+export const failureIn = (checks: Check[]) => checks.find((check) => check.status === 'fails');
+
+export const wantsLogin = (check: Check | undefined) => check?.status === 'fails' && check.problem.kind === 'login';
+
+/** The settings go first. If VS Code cannot write them, the old passwords are still there for the old addresses. */
+export async function saveEnvironment(
+  { context, engine }: Editor,
+  name: string,
+  keys: Keys | undefined,
+  passwords: StoredPasswords,
+): Promise<void> {
+  await setUserKeys(name, keys);
+  await writePasswords(context.secrets, name, passwords);
+  // The events of these changes may come after the caller's next call.
+  engine.reconfigure();
+}
