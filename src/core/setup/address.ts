@@ -16,6 +16,13 @@ const CONSOLE_OFFSET = 1000;
 const notAnAddress = (expected: string) =>
   new Problem('usage', t`This is not an address that TxLens knows.`, t`Give ${expected}.`);
 
+const unclearLogin = () =>
+  new Problem(
+    'usage',
+    t`The login cannot be told from the rest of this address.`,
+    t`Leave the login out. TxLens asks for it.`,
+  );
+
 /** Takes off what comes along from a line of YAML, properties or XML, or from a Chinese input method. */
 const bare = (typed: string) =>
   typed
@@ -74,6 +81,7 @@ function registry(url: string): Draft[] {
     const next = t`Use a zookeeper:// or nacos:// address, or a provider's own: dubbo://host:port.`;
     throw new Problem('unsupported', t`TxLens cannot find Dubbo services through ${found.what}.`, next);
   }
+  if (found.kind === 'direct' && url.includes('@')) throw unclearLogin();
   return [{ kind: 'registry', address: spell(found), ...('login' in found && found.login) }];
 }
 
@@ -98,7 +106,9 @@ function web(text: string, kind: Kind | undefined): Draft[] {
     // A link from the Nacos console has the namespace after its #.
     const namespace = /[?&]namespace=([\w-]*)/.exec(text)?.[1];
     const scheme = protocol === 'https:' ? 'nacos+https' : 'nacos';
-    return [{ ...registry(`${scheme}://${address}${query({ namespace })}`)[0]!, ...login }];
+    return [
+      { ...registry(`${scheme}://${address.replaceAll(`${protocol}//`, '')}${query({ namespace })}`)[0]!, ...login },
+    ];
   }
   const at = (as: Kind, url = address): Draft => ({ kind: as, address: url, ...login });
   if (kind === 'admin') return [at('admin')];
@@ -130,9 +140,6 @@ export function readAddress(typed: string, kind?: Kind): Draft[] {
   }
   const { address, username } = drafts[0]!;
   refuseVariables(unescape(address), username);
-  if (address.includes('@') || withoutCredentials(address) !== address) {
-    const next = t`Leave the login out. TxLens asks for it.`;
-    throw new Problem('usage', t`The login cannot be told from the rest of this address.`, next);
-  }
+  if (address.includes('@') || withoutCredentials(address) !== address) throw unclearLogin();
   return drafts;
 }
