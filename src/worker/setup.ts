@@ -2,14 +2,12 @@ import { fromEditorSettings, type EditorSettings } from '../core/config/editor-s
 import { LiveConfiguration } from '../core/config/live-configuration.ts';
 import { checkConnections } from '../core/operations/check-connections.ts';
 import type { Host } from '../core/pipeline/execute.ts';
-import { Problem } from '../core/problem.ts';
 import type { WorkspaceFile } from '../core/setup/suggestions.ts';
 import type { Caller } from './calls.ts';
-import { perform, type Progress } from './tools.ts';
+import { perform, succeeded, type Progress } from './tools.ts';
 
 async function check(host: Host, env: string | undefined, caller: Caller<Progress>) {
-  const outcome = await perform(host, checkConnections, { env }, caller);
-  if (!outcome.ok) throw Problem.from(outcome.problem);
+  const outcome = succeeded(await perform(host, checkConnections, { env }, caller));
   return { ...outcome.value, report: outcome.text('person') };
 }
 

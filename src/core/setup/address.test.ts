@@ -33,7 +33,7 @@ test.for([
   ],
   ['postgres://u:p%20q@db/stock', 'database postgres://db/stock u p q | store postgres://db/stock u p q'],
 ])('%s', ([typed, expected]) => {
-  expect(read(typed!)).toBe(expected);
+  expect(read(typed)).toBe(expected);
 });
 
 test('a chosen kind settles what an address leaves open', () => {
@@ -46,7 +46,7 @@ test.for(['?group=dubbo', '?rootPath=/apps', '/chroot?group=a&rootPath=/b', ''])
   'zookeeper://zk%s keeps its meaning',
   (end) => {
     const typed = `zookeeper://zk${end}`;
-    expect(registryAddress.read(readAddress(typed)[0]!.address)).toEqual(registryAddress.read(typed));
+    expect(registryAddress.read(readAddress(typed)[0].address)).toEqual(registryAddress.read(typed));
   },
 );
 
@@ -61,7 +61,7 @@ test.for([
   ['jdbc:mysql://db/stock?user=%24%7BHOME%7D', '${HOME} is a placeholder'],
   ['x'.repeat(5000), 'not an address'],
 ])('refuses address %#', ([typed, cause]) => {
-  expect(() => readAddress(typed!)).toThrow(cause);
+  expect(() => readAddress(typed)).toThrow(cause);
 });
 
 test('whatever is pasted, it is refused in words or its password stays out of the keys', async () => {

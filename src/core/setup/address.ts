@@ -95,7 +95,9 @@ function web(text: string, kind: Kind | undefined): Draft[] {
   const parts = text.split(/[,，]\s*(?=https?:)/i);
   const [, , username, password] = parts.map((part) => userInfo.exec(part)).find(Boolean) ?? [];
   const login = username ? { username: unescape(username), password: unescape(password!) } : {};
-  const urls = httpAddresses.read(parts.map((part) => part.replace(userInfo, '$1').replace(/[?#].*/s, '')).join(','));
+  const places = parts.map((part) => part.replace(userInfo, '$1').replace(/[?#].*/s, '')).join(',');
+  if (places.includes('@')) throw unclearLogin();
+  const urls = httpAddresses.read(places);
   if (!urls)
     throw notAnAddress(
       t`an address such as http://127.0.0.1:7091, zookeeper://127.0.0.1:2181 or jdbc:mysql://127.0.0.1:3306/stock`,

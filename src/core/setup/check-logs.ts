@@ -26,7 +26,7 @@ function newestFile(pattern: string): LogStream {
   return newest;
 }
 
-export function checkLogs({ key, from }: LogSource, signal: AbortSignal): Promise<Check[]> {
+export async function checkLogs({ key, from }: LogSource, signal: AbortSignal): Promise<Check[]> {
   const one = (target: string, open: () => LogStream) =>
     check({ part: 'logs', setting: key, target }, async () =>
       (await hasText(open, signal))
@@ -34,6 +34,6 @@ export function checkLogs({ key, from }: LogSource, signal: AbortSignal): Promis
         : { status: 'partly', found: t`It is empty.`, next: t`Check that this is the log that is written to.` },
     );
   // A command is never shown, as it may hold a password.
-  if ('command' in from) return Promise.all([one(key, () => outputOf(key, from.command))]);
+  if ('command' in from) return [await one(key, () => outputOf(key, from.command))];
   return Promise.all(from.paths.map((pattern) => one(pattern, () => newestFile(pattern))));
 }

@@ -140,7 +140,7 @@ test('a link out of the workspace is not followed', () => {
   const [outside] = workspace({ 'config.properties': 'dubbo.registry.address=zk:2181' });
   const root = scratchFolder();
   const path = join(root, 'application.properties');
-  symlinkSync(outside!.path, path);
+  symlinkSync(outside.path, path);
   expect(suggestFrom([{ root, path }])).toEqual({
     groups: [],
     skipped: [expect.stringContaining('outside the workspace')],
@@ -150,7 +150,7 @@ test('a link out of the workspace is not followed', () => {
 test('a file as people save it gives the same, or says why not', () => {
   const text = 'dubbo:\r\n  registry:\r\n    address: zookeeper://zk:2181 # 注释\r\n';
   const inGbk = Buffer.concat([Buffer.from('# '), Buffer.from('b6a9b5a5', 'hex'), Buffer.from(`\n${text}`)]);
-  for (const content of [`\uFEFF${text}`, inGbk]) {
+  for (const content of [`\uFEFF${text}`, text.replaceAll('\n', ''), inGbk]) {
     expect(suggested({ 'application.yml': content })).toEqual(['registry zookeeper://zk:2181']);
   }
   const broken = {

@@ -40,7 +40,7 @@ function readText({ root, path }: WorkspaceFile, shown: string): string {
   // A link could bring in the user's own passwords, for a placeholder to put in another file's address.
   if (!real.startsWith(join(realpathSync(root), sep))) throw new Error(t`it links to a file outside the workspace`);
   if (statSync(real).size > MOST_MB * 2 ** 20) throw new Error(t`it is over ${MOST_MB} MB`);
-  const text = new TextDecoder().decode(readFileSync(real));
+  const text = new TextDecoder().decode(readFileSync(real)).replace(/\r\n?/g, '\n');
   // Comments in GBK do no harm, and a value in it counts as unknown.
   if (text.includes('\0')) throw wrongEncoding(shown);
   return text;

@@ -16,7 +16,7 @@ import { subjectOf } from '../subject.ts';
 export const staying = (title: string) => ({ title: plain(title), ignoreFocusOut: true });
 
 /** Turns what `read` throws into the message under an input box. */
-export const faultOf = (read: (text: string) => unknown) => (text: string) => {
+const faultOf = (read: (text: string) => unknown) => (text: string) => {
   try {
     read(text);
     return undefined;

@@ -29,7 +29,9 @@ async function tryInTurn(editor: Editor, drafts: Draft[]): Promise<Verified[]> {
   const tried: Verified[] = [];
   for (const draft of drafts) {
     if (tried.some((one) => rank(one) === 0 || (rank(one) < 3 && one.draft.kind === draft.kind))) continue;
-    tried.push({ draft, checks: await tryEntry(editor, toEntry(draft)) });
+    // A database that does not let us in would not as a store either, and may count each failed login.
+    const refused = tried.find(({ checks }) => failureIn(checks)?.part === 'database');
+    tried.push({ draft, checks: refused?.checks ?? (await tryEntry(editor, toEntry(draft))) });
   }
   const best = Math.min(...tried.map(rank));
   return tried.filter((one) => rank(one) === best);
