@@ -3,6 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
+import { standInAdmin } from '../stand-ins/admin.ts';
 import { httpServer, tcpServer } from '../stand-ins/listen.ts';
 import { screenshot } from '../support/chromium.ts';
 import { core, fileOwner } from '../support/core.ts';
@@ -65,7 +66,7 @@ test('the welcome view leads to the walkthrough', async () => {
   await editor.view('Environments').getByRole('button', { name: 'Open Sample Incident' }).waitFor();
   await editor.page.getByText('short tour').click();
   await editor.page.getByText('Connect an agent').waitFor();
-  await editor.webview.getByText('quantity').waitFor();
+  await editor.page.getByRole('tab', { name: /Walkthrough: .*TxLens/ }).waitFor();
   await screenshot(editor.page, 'setup-walkthrough');
   expect(await editor.page.locator('.getting-started-step').count()).toBe(5);
 });
@@ -123,6 +124,26 @@ test('a typed address is recognised, and the login inside it stays out of the se
   await editor.run('notifications.clearAll');
 });
 
+test('a dubbo-admin is told from Seata, and one that refuses the login can be saved anyway', async () => {
+  await typeAddress(environment['seata.url']);
+  await editor.picker.getByPlaceholder('What is at').waitFor();
+  await editor.pick('Seata');
+  await editor.picker.getByText('User name').first().waitFor();
+  await box().press('Escape');
+  await press('Cancel');
+
+  const admin = await standInAdmin(owner, 'java');
+  await typeAddress(admin.url);
+  await editor.pick('User name and password');
+  await editor.type('User name', 'root');
+  await editor.type('Password of root', 'wrong-horse');
+  await press('Save Anyway');
+  await editor.pick('Add to typed');
+  await editor.notice(/typed is saved, but does not work yet/).waitFor();
+  expect(saved().typed).toMatchObject({ admin_url: admin.url, admin_username: 'root' });
+  await editor.run('notifications.clearAll');
+});
+
 test('an edited address gets no password until it is set for it', async () => {
   const stranger = await httpServer(owner, () => [401]);
   const moveTo = (url: string) =>
@@ -154,6 +175,7 @@ test('Check Connections shows each part, and what fails first', async () => {
   await dialog().getByText('Check the path or the command').waitFor();
   await press('Edit Settings');
   await editor.page.getByRole('code').getByText('txlens.environments').waitFor();
+  await editor.run('workbench.action.closeActiveEditor');
   expect(settingsText()).not.toContain('password');
 });
 
@@ -177,5 +199,5 @@ test('a removed environment takes its passwords along, and an exported one works
 
   await editor.setSetting('txlens.environments', { typed });
   await editor.start('txlens.checkConnections', { kind: 'environment', env: 'typed' });
-  await editor.picker.getByText('wants a login').waitFor();
+  await editor.picker.getByText(`${environment['seata.url']} wants a login`).waitFor();
 });

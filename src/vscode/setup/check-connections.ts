@@ -14,7 +14,7 @@ interface Row extends vscode.QuickPickItem {
   check?: Check;
 }
 
-const icons = { fails: 'error', partly: 'warning', works: 'pass', unset: 'circle-large-outline' };
+const icons = { fails: 'error', partly: 'warning', works: 'check', unset: 'circle-large-outline' };
 
 const toRow = (check: Check): Row => ({
   check,
