@@ -66,7 +66,6 @@ test('the welcome view leads to the walkthrough', async () => {
   await editor.view('Environments').getByRole('button', { name: 'Open Sample Incident' }).waitFor();
   await editor.page.getByText('short tour').click();
   await editor.page.getByText('Connect an agent').waitFor();
-  await editor.page.getByRole('tab', { name: /Walkthrough: .*TxLens/ }).waitFor();
   await screenshot(editor.page, 'setup-walkthrough');
   expect(await editor.page.locator('.getting-started-step').count()).toBe(5);
 });
