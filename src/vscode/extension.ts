@@ -6,7 +6,8 @@ import type { Editor } from './editor.ts';
 import { Engine } from './engine.ts';
 import { registerIncidentPages } from './incident/index.ts';
 import { provideMcpServer } from './mcp-provider.ts';
-import { editorSettings, followSettings } from './settings.ts';
+import { followSettings, settingsWithPasswords } from './settings.ts';
+import { registerSetup } from './setup/index.ts';
 import { showStatusBar } from './status-bar.ts';
 import { registerSidebar } from './views/sidebar.ts';
 import { registerWatch } from './watch.ts';
@@ -14,7 +15,7 @@ import { registerWatch } from './watch.ts';
 /** Opens no connection: a view loads when it is seen, and the MCP server starts when a client asks for it. */
 export function activate(context: vscode.ExtensionContext): void {
   if (vscode.l10n.bundle) config({ contents: vscode.l10n.bundle });
-  const engine = new Engine(context, editorSettings);
+  const engine = new Engine(context, () => settingsWithPasswords(context.secrets));
   const editor: Editor = { context, engine, configuration: new LiveConfiguration() };
   context.subscriptions.push(engine, followSettings(editor));
   context.subscriptions.push(
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showStatusBar(editor.configuration),
     provideMcpServer(editor),
     registerCommonCommands(editor),
+    registerSetup(editor),
     registerWatch(editor),
     registerIncidentPages(editor),
   );

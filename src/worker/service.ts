@@ -3,6 +3,7 @@ import type { Host } from '../core/pipeline/execute.ts';
 import { incidentCalls } from './incidents.ts';
 import { loginCalls } from './login.ts';
 import { mcpCalls } from './mcp.ts';
+import { setupCalls } from './setup.ts';
 import { toolCalls } from './tools.ts';
 
 /** All that the extension can ask of its core. What goes in and out must survive a structured clone. */
@@ -12,6 +13,7 @@ export const createService = (host: Host) => ({
   ...incidentCalls(host),
   ...loginCalls(host),
   ...mcpCalls(host),
+  ...setupCalls(host),
 });
 
 export type Service = ReturnType<typeof createService>;

@@ -1,6 +1,6 @@
 // Logins on disk. They are read for every request, so a running process has a new one at once.
 import { hash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
@@ -16,7 +16,8 @@ const ourFile = bound.extend({ cookie: headerValue.optional(), authorization: he
 const firstUse = bound.extend({ sha256: z.string() });
 const theirFile = z.object({ credential: z.string() });
 
-const pathOf = ({ env }: Site, ending = '.json') => join(homeFolder(), 'logins', encodeURIComponent(env) + ending);
+const pathOf = ({ env }: Pick<Site, 'env'>, ending = '.json') =>
+  join(homeFolder(), 'logins', encodeURIComponent(env) + ending);
 
 const write = (path: string, { address }: Site, content: object) =>
   writePrivately(path, `${JSON.stringify({ version: 1, address, ...content }, undefined, 2)}\n`);
@@ -63,6 +64,8 @@ function inherited(site: Site, text: string, where: string): Credentials {
     throw needsLogin(site, t`The saved login in ${where} cannot be read.`);
   }
 }
+
+export const forgetLogin = (env: string) => rm(pathOf({ env }), { force: true });
 
 /** Gives the file's path. */
 export async function saveLogin(site: Site, credentials: Credentials): Promise<string> {
