@@ -33,13 +33,8 @@ beforeAll(async () => {
 
 test('with no configuration, the sidebar and the MCP server say how to add one', async () => {
   await editor.openSidebar();
-  const add = editor.page.getByRole('button', { name: 'Add an Environment' });
-  await add.waitFor();
+  await editor.view('Environments').getByRole('button', { name: 'Open Sample Incident' }).waitFor();
   await screenshot(editor.page, 'welcome');
-  await add.click();
-  await editor.page.getByRole('code').getByText('txlens.environments').waitFor();
-  await screenshot(editor.page, 'add-environment');
-  await editor.evaluate((vscode) => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
   await expect.poll(editor.mcpTools).toEqual(['dubbo_list_envs', 'dubbo_switch_env']);
   expect(await editor.callTool('dubbo_list_envs')).toContain('txlens.environments');
 });

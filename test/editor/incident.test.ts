@@ -12,7 +12,7 @@ import { fileOwner } from '../support/core.ts';
 import { ownSeataLab } from '../support/seata-lab.ts';
 import { openWindow, type Window } from './window.ts';
 
-const { lab, keys, run, play } = ownSeataLab();
+const { lab, run, play } = ownSeataLab();
 const owner = fileOwner();
 let editor: Window;
 let coordinator: Awaited<ReturnType<typeof forwarder>>;
@@ -27,6 +27,12 @@ const badge = () =>
     .locator('.badge-content')
     .innerText();
 const clipboard = () => editor.evaluate((vscode) => vscode.env.clipboard.readText());
+
+/** The coordinator's password is not among them: it is in the editor's secret storage. */
+const useKeys = (more: object) =>
+  editor.setSetting('txlens.environments', {
+    lab: { 'seata.url': coordinator.url, 'seata.username': 'seata', ...lab.evidenceSources, ...more },
+  });
 
 beforeAll(async () => {
   [xid] = await play('dirty-write');
@@ -55,16 +61,15 @@ test('the sample needs no server, and its page passes axe in every theme and in 
   await editor.run('workbench.action.closeAllEditors');
 });
 
-test('the stuck transaction has a badge, and a click on it shows the changed value', async () => {
-  await editor.setSetting('txlens.environments', {
-    lab: {
-      ...keys,
-      'seata.url': coordinator.url,
-      ...databaseKeys('seata.store', lab.store),
-      'seata.store.repair': true,
-    },
-  });
-  await editor.openSidebar();
+test('the lab is added, its stuck transaction has a badge, and a click on that shows the changed value', async () => {
+  await editor.start('txlens.addEnvironment');
+  await editor.type('start from an example', coordinator.url);
+  await editor.type('User name', 'seata');
+  await editor.type('Password of seata', 'seata');
+  await editor.type('A name for the environment', 'lab');
+  await editor.notice('lab is connected.').waitFor();
+  await editor.run('notifications.clearAll');
+  await useKeys({ ...databaseKeys('seata.store', lab.store), 'seata.store.repair': true });
   await editor.row('Transactions', /^createOrder · RollbackFailed\(12\) · \d+s · order-service/).click();
   await verdict('Dirty write');
   await expect.poll(badge).toBe('1');
@@ -188,7 +193,7 @@ test('locks are grouped by table, and each view has a search and copies several 
 });
 
 test('a server that goes away is a row with the cause, and comes back by itself', async () => {
-  await editor.setSetting('txlens.environments', { lab: { ...keys, 'seata.url': coordinator.url } });
+  await useKeys({});
   coordinator.setUp(false);
   await editor.row('Transactions', /^Cannot reach/).waitFor();
   await editor.row('Locks', /^Try Again/).waitFor();
