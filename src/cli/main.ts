@@ -21,7 +21,8 @@ const program = new Command('txlens')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USAGE));
 
 const askInBrowser: Approver = async (...asking) => (await import('./browser-approval.ts')).askInBrowser(...asking);
-const host = () => createHost(askInBrowser, program.opts<{ config?: string }>().config);
+const configFile = () => program.opts<{ config?: string }>().config;
+const host = () => createHost(askInBrowser, configFile());
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -31,7 +32,13 @@ function parsePort(text: string): number {
 program
   .command('mcp')
   .description(t`serve MCP over stdio`)
-  .action(async () => (await import('../mcp/stdio.ts')).serveStdio(host()));
+  .option('--editor', t`relay to the running editor, which has its own environments and shows the approvals`)
+  .action(async ({ editor }: { editor?: boolean }) => {
+    if (editor && configFile() !== undefined)
+      program.error(t`--editor uses the editor's configuration. Leave out --config.`);
+    if (editor) (await import('../mcp/relay/relay.ts')).relayStdio();
+    else await (await import('../mcp/stdio.ts')).serveLines(host(), process.stdin, process.stdout);
+  });
 
 program
   .command('serve')

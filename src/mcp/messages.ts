@@ -1,13 +1,17 @@
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { isRecord, parseExact } from '../core/text/json.ts';
 
 export const MAX_MESSAGE_BYTES = 4 * 2 ** 20;
 
+// JSON-RPC's codes. The relay uses this file, and does without the SDK.
+const PARSE_ERROR = -32_700;
+const INVALID_REQUEST = -32_600;
+
 const failure = (code: number, message: string) => ({ jsonrpc: '2.0', id: null, error: { code, message } });
 
-export const tooLarge = failure(ErrorCode.InvalidRequest, 'The message is over 4 MB. Send smaller arguments.');
-export const notJson = failure(ErrorCode.ParseError, 'The message is not JSON, or is nested too deeply.');
-export const refusal = (message: string) => failure(ErrorCode.InvalidRequest, message);
+export const tooLarge = failure(INVALID_REQUEST, 'The message is over 4 MB. Send smaller arguments.');
+export const notJson = failure(PARSE_ERROR, 'The message is not JSON, or is nested too deeply.');
+export const refusal = (message: string) => failure(INVALID_REQUEST, message);
+export const notJsonRpc = refusal('The message is not a JSON-RPC 2.0 message.');
 
 const callParameters = (message: unknown) =>
   isRecord(message) && message.method === 'tools/call' && isRecord(message.params) ? message.params : undefined;

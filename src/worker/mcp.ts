@@ -1,12 +1,30 @@
+import { once } from 'node:events';
+import { PassThrough, Writable } from 'node:stream';
 import type { Host } from '../core/pipeline/execute.ts';
+import type { Caller } from './calls.ts';
 
-async function start(host: Host) {
-  const [{ serveHttp }, { newSecret }] = await Promise.all([import('../mcp/http.ts'), import('../loopback.ts')]);
-  const token = newSecret();
-  return { token, origin: (await serveHttp(host, { port: 0, token })).origin };
-}
-
+/** A socket cannot move between threads, so the extension passes each client's text in and out. */
 export function mcpCalls(host: Host) {
-  let server: ReturnType<typeof start> | undefined;
-  return { serveMcp: () => (server ??= start(host)) };
+  const inputs = new Map<string, PassThrough>();
+  return {
+    /** Lasts until it is cancelled, which ends the client's calls and approvals. Each notice is a line for the client. */
+    async serveMcpClient(client: string, { signal, notify }: Caller<{ message: string }>): Promise<void> {
+      const left = once(signal, 'abort');
+      const input = new PassThrough();
+      inputs.set(client, input);
+      const output = new Writable({
+        decodeStrings: false,
+        write(message: string, _encoding, done) {
+          notify({ message });
+          done();
+        },
+      });
+      const { serveLines } = await import('../mcp/stdio.ts');
+      const server = await serveLines(host, input, output);
+      await left;
+      inputs.delete(client);
+      await server.close();
+    },
+    fromMcpClient: ({ client, text }: { client: string; text: string }) => void inputs.get(client)?.write(text),
+  };
 }

@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { Server } from '../lab/processes.ts';
 
 export const cli = join(import.meta.dirname, '../../dist/cli.js');
@@ -24,20 +25,32 @@ export async function connect(
   target: string | { origin: string; token: string },
   env: NodeJS.ProcessEnv = {},
 ) {
-  const client = new Client({ name: `sdk-${name}`, version: '1' });
   if (name === 'stdio') {
     const args = [cli, 'mcp', '--config', target as string];
-    const environment = { ...process.env, ...env } as Record<string, string>;
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, env: environment }));
-  } else {
-    const { origin, token } = typeof target === 'string' ? await serve(owner, target, env) : target;
-    const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
-    await client.connect(
-      name === 'http'
-        ? new StreamableHTTPClientTransport(new URL('/mcp', origin), options)
-        : new SSEClientTransport(new URL('/sse', origin), options),
-    );
+    return launch(owner, {
+      command: process.execPath,
+      args,
+      env: { ...process.env, ...env } as Record<string, string>,
+    });
   }
+  const { origin, token } = typeof target === 'string' ? await serve(owner, target, env) : target;
+  const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
+  return connectOver(
+    owner,
+    name,
+    name === 'http'
+      ? new StreamableHTTPClientTransport(new URL('/mcp', origin), options)
+      : new SSEClientTransport(new URL('/sse', origin), options),
+  );
+}
+
+/** Starts a server as a client's configuration names it. */
+export const launch = (owner: AsyncDisposableStack, server: StdioServerParameters) =>
+  connectOver(owner, 'stdio', new StdioClientTransport(server));
+
+async function connectOver(owner: AsyncDisposableStack, name: TransportName, transport: Transport) {
+  const client = new Client({ name: `sdk-${name}`, version: '1' });
+  await client.connect(transport);
   owner.defer(() => client.close());
 
   async function call(tool: string, input: Record<string, unknown> = {}, options?: RequestOptions) {

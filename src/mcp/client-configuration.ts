@@ -1,0 +1,53 @@
+// How each kind of MCP client is told to start a stdio server.
+import { t } from '@vscode/l10n';
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export const forPosixShell = (word: string) =>
+  /^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Double quotes suit both cmd and PowerShell. What either would expand in them gets PowerShell's single quotes. */
+function forWindowsShell(word: string): string {
+  if (/^[\w=-]+$/.test(word)) return word;
+  return /[$`%]/.test(word) ? `'${word.replaceAll("'", "''")}'` : `"${word}"`;
+}
+
+export const asJson = ({ env, ...start }: Launch) =>
+  JSON.stringify({ mcpServers: { txlens: Object.keys(env).length > 0 ? { ...start, env } : start } }, undefined, 2);
+
+export function asClaudeCommand({ command, args, env }: Launch, platform = process.platform): string {
+  const variables = Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${value}`]);
+  // --env takes every word up to the next option, so it must not stand right before the name.
+  const words = ['claude', 'mcp', 'add', ...variables, '--scope', 'user', 'txlens', '--', command, ...args];
+  return words.map(platform === 'win32' ? forWindowsShell : forPosixShell).join(' ');
+}
+
+/** A string in JSON is also one in TOML. */
+export const asCodexToml = ({ command, args, env }: Launch) =>
+  [
+    '[mcp_servers.txlens]',
+    `command = ${JSON.stringify(command)}`,
+    `args = ${JSON.stringify(args)}`,
+    ...Object.entries(env).map(([name, value]) => `env.${name} = ${JSON.stringify(value)}`),
+    // An approval page waits 180 s, and Codex by default only 60.
+    'tool_timeout_sec = 240',
+    '',
+  ].join('\n');
+
+/** A function, as translations load after modules do. */
+export const clientForms = (): { client: string; where: string; write: (launch: Launch) => string }[] => [
+  { client: 'Claude Code', write: asClaudeCommand, where: t`Run it in a terminal.` },
+  {
+    client: 'Claude Desktop',
+    write: asJson,
+    where: t`Merge it into ${'claude_desktop_config.json'} (Settings > Developer > Edit Config).`,
+  },
+  { client: 'Codex', write: asCodexToml, where: t`Merge it into ${'~/.codex/config.toml'}.` },
+  { client: 'Windsurf', write: asJson, where: t`Merge it into ${'~/.codeium/windsurf/mcp_config.json'}.` },
+  { client: 'Cherry Studio, DeepChat', write: asJson, where: t`In the MCP settings, add a server from JSON.` },
+  { client: t`Another client`, write: asJson, where: t`Merge it into the client's mcpServers JSON.` },
+];
