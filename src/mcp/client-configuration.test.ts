@@ -23,11 +23,11 @@ tool_timeout_sec = 240
 `);
 });
 
-test('a real shell reads back any path from the command for Claude Code', () => {
+test('a real shell reads back any path from the command for Claude Code', async () => {
   const path = fc.string({ unit: fc.constantFrom(...Array.from(' \t\n\'"\\$~*?!#=/a张')) });
   const readsBack = fc.property(fc.array(path, { minLength: 1 }), ([command = '', ...args]) => {
     const script = `claude() { shift 6; printf '%s\\0' "$@"; }; ${asClaudeCommand({ command, args, env: {} }, 'linux')}`;
     expect(execFileSync('sh', ['-c', script], { encoding: 'utf8' }).split('\0')).toEqual([command, ...args, '']);
   });
-  fc.assert(readsBack);
+  await fc.assert(readsBack);
 });

@@ -40,7 +40,12 @@ async function copyConfiguration(): Promise<Launch> {
   await screenshot(editor.page, 'copy-mcp-configuration');
   await editor.pick(/^Claude Desktop/);
   await editor.notice(`a client on ${hostname()}`).waitFor();
+  const show = editor.page.getByRole('button', { name: 'Show Configuration' });
+  await show.hover();
   await screenshot(editor.page, 'copied-mcp-configuration');
+  await show.click();
+  await editor.page.getByRole('code').getByText('relay.sh').waitFor();
+  await editor.run('workbench.action.revertAndCloseActiveEditor');
   return JSON.parse(await editor.evaluate((vscode) => vscode.env.clipboard.readText())).mcpServers.txlens;
 }
 

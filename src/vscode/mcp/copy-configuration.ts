@@ -10,9 +10,16 @@ export async function copyConfiguration(prepare: () => Promise<unknown>): Promis
   const choice = await vscode.window.showQuickPick(choices, { placeHolder: t`Choose the MCP client` });
   if (!choice) return;
   await prepare();
-  await vscode.env.clipboard.writeText(choice.write(lastingLaunch()));
+  const content = choice.write(lastingLaunch());
+  await vscode.env.clipboard.writeText(content);
   const machine = vscode.env.remoteName
     ? t`It is for a client on ${hostname()}, the remote machine of this window.`
     : t`It works while an editor window is open.`;
-  void vscode.window.showInformationMessage(plain(`${t`Copied the MCP configuration.`} ${choice.where} ${machine}`));
+  // A notification with no button is cut to one line.
+  void vscode.window
+    .showInformationMessage(
+      plain(`${t`Copied the MCP configuration.`} ${choice.where} ${machine}`),
+      t`Show Configuration`,
+    )
+    .then(async (show) => show && vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content })));
 }
