@@ -98,7 +98,7 @@ test('txlens mcp --editor keeps the digits of a long, answers bad lines, and exi
 test.for([
   ['mcp', '--editor', '--config', 'x'],
   ['--config', 'x', 'mcp', '--editor'],
-])('%j is wrong usage', async (args) => {
+])('--editor with --config is wrong usage (%#)', async (args) => {
   expect(await txlens(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining('Leave out --config') });
 });
 
