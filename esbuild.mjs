@@ -51,6 +51,14 @@ await Promise.all([
     external: ['vscode'],
     inject: ['src/vscode/temporal.ts'],
   }),
+  // The extension copies this one file to the home folder.
+  build({
+    ...shared,
+    entryPoints: { relay: 'src/mcp/relay/main.ts' },
+    outdir: 'dist',
+    target: 'node22.19',
+    define: { 'import.meta.dirname': '__dirname' },
+  }),
   build({
     ...shared,
     entryPoints: Object.fromEntries(drivers.map((name) => [name, createRequire(import.meta.url).resolve(name)])),

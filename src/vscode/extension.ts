@@ -5,7 +5,7 @@ import { registerCommonCommands } from './commands/index.ts';
 import type { Editor } from './editor.ts';
 import { Engine } from './engine.ts';
 import { registerIncidentPages } from './incident/index.ts';
-import { provideMcpServer } from './mcp-provider.ts';
+import { registerMcp } from './mcp/index.ts';
 import { followSettings, settingsWithPasswords } from './settings.ts';
 import { registerSetup } from './setup/index.ts';
 import { showStatusBar } from './status-bar.ts';
@@ -21,7 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerSidebar(editor),
     showStatusBar(editor.configuration),
-    provideMcpServer(editor),
+    registerMcp(editor),
     registerCommonCommands(editor),
     registerSetup(editor),
     registerWatch(editor),

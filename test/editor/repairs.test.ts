@@ -25,8 +25,12 @@ beforeAll(async () => {
   await editor.openSidebar();
 });
 
+/** Opens a row's menu, and gives the commands in it that lead to the approval page. */
+const repairsOf = async (name: RegExp) =>
+  (await editor.menuOf('Transactions', name)).filter((label) => label.endsWith('…'));
+
 test('a failed transaction is retried from its menu, once its row is put back', async () => {
-  expect(await editor.menuOf('Transactions', /^createOrder · RollbackFailed/)).toEqual([
+  expect(await repairsOf(/^createOrder · RollbackFailed/)).toEqual([
     'Retry Failed Transaction…',
     'Force Delete Transaction…',
   ]);
@@ -80,8 +84,7 @@ test('the audit view has each of them', async () => {
 
 test('on a newer server, each row offers what its status takes', async () => {
   await editor.setSetting('txlens.activeEnvironment', 'newer');
-  const offered = async (name: RegExp) =>
-    [await editor.menuOf('Transactions', name), await editor.page.keyboard.press('Escape')][0];
+  const offered = async (name: RegExp) => [await repairsOf(name), await editor.page.keyboard.press('Escape')][0];
   const deletes = ['Delete Transaction…', 'Force Delete Transaction…'];
   expect(await offered(/^order4/)).toEqual(['Send Phase Two Now…', 'Pause Retries…', ...deletes]);
   expect(await offered(/^order3/)).toEqual(['Retry Failed Transaction…', ...deletes]);

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { Problem } from '../../core/problem.ts';
 import { isRecord } from '../../core/text/json.ts';
 import type { Mode } from '../../pages/incident/body.ts';
 import type { Question } from '../../worker/incidents.ts';
@@ -49,6 +50,10 @@ export function registerIncidentPages(editor: Editor): vscode.Disposable {
     async openEvidence(given: unknown) {
       const filters = { [t`Evidence file`]: ['json'] };
       const uri = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog({ filters }))?.[0];
+      if (uri && uri.scheme !== 'file') {
+        const next = t`Copy it into the workspace, and open it there.`;
+        throw new Problem('unsupported', t`${uri.path} is not a file on the machine that TxLens runs on.`, next);
+      }
       if (uri) await open({ file: uri.fsPath }, 'file');
     },
     openSample: () => open({ file: editor.context.asAbsolutePath('media/sample.txlens.json') }, 'sample'),
