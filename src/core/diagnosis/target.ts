@@ -1,6 +1,7 @@
 // Works out what to look into from whatever the user has.
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
+import { xidForm } from './clue.ts';
 import type { Contest } from './evidence.ts';
 import { readSign, refusalIn } from './signs.ts';
 
@@ -20,9 +21,6 @@ export interface Target {
   isLockWait?: boolean;
   pasted?: string | undefined;
 }
-
-export const xidForm =
-  /(?<![\w.])(?:(?:\d{1,3}\.){3}\d{1,3}:\d{1,5}:\d{1,19}|(?:[a-z][\w.-]{0,250}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}):\d{1,5}:\d{8,19})(?!\d)/gi;
 
 /** stock:1,2;account:7 as rows. */
 export function rowsOf(lockKeys: string): { table: string; pk: string }[] {

@@ -1,0 +1,43 @@
+import { t } from '@vscode/l10n';
+import * as vscode from 'vscode';
+import { showStatus } from '../../core/seata/statuses.ts';
+import { duration } from '../../core/text/time.ts';
+import type { Editor } from '../editor.ts';
+import { plain } from '../labels.ts';
+import { subjectOf } from '../subject.ts';
+import { joined } from '../views/node.ts';
+
+async function stuckTransactions({ configuration, engine: { run } }: Editor) {
+  const env = configuration.current().active;
+  const { clusters, incomplete } = await run('getTCNameSpaces', { env });
+  const pages = await Promise.all(
+    clusters.map(async ({ namespace, cluster }) => {
+      const place = { env, nameSpaceDetail: { namespace, cluster } };
+      const abnormalSessionParam = { pageSize: 100, withBranch: false };
+      return { place, ...(await run('getAbnormalSessions', { ...place, abnormalSessionParam })) };
+    }),
+  );
+  const items = pages.flatMap(({ place, transactions }) =>
+    transactions.map((one) => ({
+      label: plain(one.transactionName ?? one.xid),
+      description: plain(joined(showStatus(one), duration(one.ageSeconds), one.applicationId)),
+      detail: plain(one.xid),
+      transaction: { xid: one.xid, name: one.transactionName, ...place },
+    })),
+  );
+  const isWhole = (page: (typeof pages)[number]) =>
+    page.incomplete.length === 0 && page.transactions.length === page.total;
+  return { items, isWhole: incomplete.length === 0 && pages.every(isWhole) };
+}
+
+/** The transaction that a command was given, else one that the user picks from the stuck ones. */
+export async function chosenTransaction(editor: Editor, given: unknown) {
+  const subject = subjectOf('transaction', given);
+  if (subject) return subject;
+  const progress = { location: vscode.ProgressLocation.Window, title: t`Looking for stuck transactions` };
+  const { items, isWhole } = await vscode.window.withProgress(progress, () => stuckTransactions(editor));
+  const note = isWhole ? '' : ` ${t`Not all were listed.`}`;
+  if (items.length === 0) return void vscode.window.showInformationMessage(t`No stuck transaction was found.` + note);
+  const options = { placeHolder: t`Choose a stuck transaction.` + note, matchOnDescription: true, matchOnDetail: true };
+  return (await vscode.window.showQuickPick(items, options))?.transaction;
+}
