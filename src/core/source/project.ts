@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
 import { orUndefined } from '../problem.ts';
 import { readSource, takingTurns, type Scan, type SourceFile } from './files.ts';
-import { meanings } from './names.ts';
+import { meanings, withoutGenerics } from './names.ts';
 import type { JavaClass, JavaFile, Value } from './outline.ts';
 import type { ReadJava } from './read-java.ts';
 
@@ -79,7 +79,10 @@ export class Project {
   /** None where only a library could tell. */
   fullName(scope: JavaClass, written: string): string | undefined {
     const [first, other] = meanings(scope, written);
-    return other ? this.resolve(scope, written)?.name : first;
+    if (!other) return first;
+    const inherited = () =>
+      this.family(scope).members.flatMap(({ name }) => this.classNamed(`${name}$${withoutGenerics(written)}`) ?? [])[0];
+    return (this.resolve(scope, written) ?? inherited())?.name;
   }
 
   /** A class and all that it extends or implements. `isWhole` is false if some are not in the workspace. */

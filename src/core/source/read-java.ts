@@ -140,7 +140,7 @@ function read(parser: Parser, text: string): JavaFile {
 
 export type ReadJava = (text: string) => JavaFile;
 
-export async function loadJavaReader(): Promise<ReadJava> {
+async function load(): Promise<ReadJava> {
   const { default: treeSitter } = await import('@vscode/tree-sitter-wasm');
   // The grammar is beside the library, both in its package and in our build.
   let folder = '';
@@ -148,3 +148,7 @@ export async function loadJavaReader(): Promise<ReadJava> {
   const parser = new treeSitter.Parser().setLanguage(await treeSitter.Language.load(`${folder}tree-sitter-java.wasm`));
   return (text) => read(parser, text);
 }
+
+let loading: Promise<ReadJava> | undefined;
+
+export const loadJavaReader = () => (loading ??= load());

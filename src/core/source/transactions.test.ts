@@ -8,7 +8,7 @@ const files = {
   'api/src/com/api/Names.java': `package com.api;
     public interface Names extends Base { String PAY = PREFIX + ("pay"), SHIP = "ship-order"; String A = B, B = A + A;
       class Inner { public static final String DEEP = "deep"; } }`,
-  'api/src/com/api/Base.java': 'package com.api; public interface Base { String PREFIX = "order-"; }',
+  'api/src/com/api/Base.java': 'package com.api; public interface Base { String PREFIX = "order-"; enum Kind {} }',
   'app/src/com/shop/build/Orders.java': `package com.shop.build;
     import com.api.*;
     import com.dto.Order;
@@ -33,7 +33,8 @@ const files = {
     }`,
   'app/src/com/shop/Refunds.java': `package com.shop;
     @io.seata.spring.annotation.GlobalTransactional
-    public class Refunds {
+    public class Refunds implements com.api.Base {
+      public void inherited(Kind kind) {}
       public void refund(Long id) {}
       @GlobalTransactional(name = "own-refund") public void cancel() {}
       private void helper() {}
@@ -59,6 +60,7 @@ test.for<[string, string[]]>([
   ['erased(com.dto.Order, java.lang.Object, com.shop.build.Orders$Draft)', ['erased/3 exact']],
   ['arrays([[J, [Ljava.lang.String;)', ['arrays/2 exact']],
   ['refund(java.lang.Long)', ['refund/1 exact']],
+  ['inherited(com.api.Base$Kind)', ['inherited/1 exact']],
   ['own-refund', ['cancel/0 exact']],
   ['refund(long)', ['refund/1 method']],
   ['cancel()', ['cancel/0 method']],

@@ -3,7 +3,7 @@ import { Problem } from '../problem.ts';
 import { MAX_SOURCE, scanFolders, type Scan } from './files.ts';
 import { methodAt, serviceMethods } from './invokable.ts';
 import { Project } from './project.ts';
-import { loadJavaReader, type ReadJava } from './read-java.ts';
+import { loadJavaReader } from './read-java.ts';
 import { findOrigins } from './transactions.ts';
 
 export interface Sources {
@@ -11,8 +11,6 @@ export interface Sources {
   /** A scan that began after this time, in milliseconds, is recent enough. */
   since: number;
 }
-
-let reader: Promise<ReadJava> | undefined;
 
 /** Answers questions about a workspace's Java, and remembers what it has read. */
 export class JavaWorkspace {
@@ -24,7 +22,7 @@ export class JavaWorkspace {
       const scan = Promise.resolve(last?.scan).then((before) => scanFolders(folders, before));
       this.#last = { folders: folders.join(), began: Date.now(), scan };
     }
-    const [scan, read] = await Promise.all([this.#last!.scan, (reader ??= loadJavaReader())]);
+    const [scan, read] = await Promise.all([this.#last!.scan, loadJavaReader()]);
     return { read, project: new Project(scan, read, unsaved) };
   }
 

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { showStatus } from '../../core/seata/statuses.ts';
 import { duration } from '../../core/text/time.ts';
 import type { Editor } from '../editor.ts';
+import { firstPages } from '../first-pages.ts';
 import { plain } from '../labels.ts';
 import { subjectOf } from '../subject.ts';
 import { joined } from '../views/node.ts';
@@ -10,14 +11,16 @@ import { joined } from '../views/node.ts';
 async function stuckTransactions({ configuration, engine: { run } }: Editor) {
   const env = configuration.current().active;
   const { clusters, incomplete } = await run('getTCNameSpaces', { env });
-  const pages = await Promise.all(
+  const lists = await Promise.all(
     clusters.map(async ({ namespace, cluster }) => {
       const place = { env, nameSpaceDetail: { namespace, cluster } };
-      const abnormalSessionParam = { pageSize: 100, withBranch: false };
-      return { place, ...(await run('getAbnormalSessions', { ...place, abnormalSessionParam })) };
+      const { pages, isWhole } = await firstPages((paging) =>
+        run('getAbnormalSessions', { ...place, abnormalSessionParam: { ...paging, withBranch: false } }),
+      );
+      return { place, isWhole, transactions: pages.flatMap((page) => page.transactions) };
     }),
   );
-  const items = pages.flatMap(({ place, transactions }) =>
+  const items = lists.flatMap(({ place, transactions }) =>
     transactions.map((one) => ({
       label: plain(one.transactionName ?? one.xid),
       description: plain(joined(showStatus(one), duration(one.ageSeconds), one.applicationId)),
@@ -25,9 +28,7 @@ async function stuckTransactions({ configuration, engine: { run } }: Editor) {
       transaction: { xid: one.xid, name: one.transactionName, ...place },
     })),
   );
-  const isWhole = (page: (typeof pages)[number]) =>
-    page.incomplete.length === 0 && page.transactions.length === page.total;
-  return { items, isWhole: incomplete.length === 0 && pages.every(isWhole) };
+  return { items, isWhole: incomplete.length === 0 && lists.every(({ isWhole }) => isWhole) };
 }
 
 /** The transaction that a command was given, else one that the user picks from the stuck ones. */

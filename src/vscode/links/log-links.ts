@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { nearbyXids, type Lines } from './nearby-xids.ts';
+import { drawnXids, nearbyXids, type Lines } from './nearby-xids.ts';
 
 const logs: vscode.DocumentSelector = [
   { language: 'log' },
@@ -11,6 +11,14 @@ const logs: vscode.DocumentSelector = [
 ];
 
 const SCROLL_PAUSE_MS = 150;
+/** With our links, the editor renews its own, which holds up the extension host for 6 ms per million characters. */
+const MAX_RENEWED_CHARACTERS = 3_000_000;
+
+const charactersInView = () =>
+  vscode.window.visibleTextEditors.reduce(
+    (sum, { document }) => sum + document.offsetAt(new vscode.Position(document.lineCount, 0)),
+    0,
+  );
 
 const isUsable = ({ uri }: vscode.TextDocument) =>
   vscode.workspace.isTrusted || !vscode.workspace.getWorkspaceFolder(uri);
@@ -29,7 +37,7 @@ function toLink({ xid, line, start }: { xid: string; line: number; start: number
   return { range: new vscode.Range(line, start, line, start + xid.length), target, tooltip: t`Diagnose with TxLens` };
 }
 
-/** The links follow the view through a log of any length. */
+/** The links follow the view. In a log that is too large for that, an xid with no link has one in its hover. */
 export function linkLogs(): vscode.Disposable {
   const linked = new WeakMap<vscode.TextDocument, Lines[]>();
 
@@ -47,6 +55,17 @@ export function linkLogs(): vscode.Disposable {
     return links;
   }
 
+  function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
+    const { line } = position;
+    if (!isUsable(document) || isWithin({ first: line, last: line }, linked.get(document) ?? [])) return undefined;
+    const links = drawnXids(document.lineAt(line).text).map((found) => toLink({ ...found, line }));
+    const link = links.find(({ range }) => range.contains(position));
+    if (!link) return undefined;
+    const words = new vscode.MarkdownString(`[${link.tooltip}](${link.target!.toString()})`);
+    words.isTrusted = { enabledCommands: ['txlens.diagnose'] };
+    return new vscode.Hover(words, link.range);
+  }
+
   const register = () => vscode.languages.registerDocumentLinkProvider(logs, { provideDocumentLinks });
   let registration = register();
   /** The editor asks again only when the text or the providers change. */
@@ -60,10 +79,11 @@ export function linkLogs(): vscode.Disposable {
     const covered = linked.get(document);
     if (!covered || linesInView(document).every((lines) => isWithin(lines, covered))) return;
     clearTimeout(pause);
-    pause = setTimeout(renew, SCROLL_PAUSE_MS);
+    if (charactersInView() <= MAX_RENEWED_CHARACTERS) pause = setTimeout(renew, SCROLL_PAUSE_MS);
   }
 
   return vscode.Disposable.from(
+    vscode.languages.registerHoverProvider(logs, { provideHover }),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => follow(textEditor)),
     vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(follow)),
     vscode.workspace.onDidGrantWorkspaceTrust(renew),

@@ -18,16 +18,18 @@ interface Text {
   lineAt(line: number): { text: string };
 }
 
+/** The search goes a little further, for the rest of an xid that begins in the drawn part. */
+export const drawnXids = (line: string) =>
+  xidsIn(line.slice(0, LINE_LENGTH + 300)).filter(({ start }) => start < LINE_LENGTH);
+
 /** Takes the lines in view, then goes outward until a limit is met. `searched` says how far it came. */
 export function nearbyXids(document: Text, inView: Lines) {
   const found: { xid: string; line: number; start: number }[] = [];
   let characters = 0;
   function search(line: number): void {
     const { text } = document.lineAt(line);
-    // The rest of an id that begins in the drawn part is still needed.
-    const part = text.slice(0, LINE_LENGTH + 300);
-    characters += part.length;
-    for (const one of xidsIn(part)) if (one.start < LINE_LENGTH) found.push({ ...one, line });
+    characters += Math.min(text.length, LINE_LENGTH);
+    for (const one of drawnXids(text)) found.push({ ...one, line });
   }
 
   const end = document.lineCount - 1;
