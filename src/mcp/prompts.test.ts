@@ -8,7 +8,7 @@ test("a server's text stays one JSON value in the chat prompt", () => {
     nameSpaceDetail: { namespace: 'public', cluster: 'x\\#' },
   };
   const prompt = transactionPrompt(target);
-  expect(JSON.parse(/with (\{.*\})\. Those/.exec(prompt)![1]!)).toEqual(target);
+  expect(JSON.parse(/with (\{.*\})\. Those/.exec(prompt)![1])).toEqual(target);
   expect(prompt).not.toMatch(/[#@/\u202e]/);
   expect(prompt.split('\n')).toHaveLength(2);
 });

@@ -46,8 +46,9 @@ async function diagnosed(xid: string): Promise<void> {
 
 const open = (path: string, line = 0) =>
   editor.evaluate(
-    async (vscode, file, at) =>
-      void (await vscode.window.showTextDocument(vscode.Uri.file(file), { selection: new vscode.Range(at, 0, at, 0) })),
+    async (vscode, file, at) => {
+      await vscode.window.showTextDocument(vscode.Uri.file(file), { selection: new vscode.Range(at, 0, at, 0) });
+    },
     join(editor.workspace, path),
     line,
   );
@@ -117,9 +118,9 @@ test('links need Seata and lenses need Dubbo, and a lens connects to nothing', a
 });
 
 test('an xid in a log, an output channel or an untitled file is a link', async () => {
-  for (const name of ['app.2027-01-05.log', 'app.log.2027-01-05', 'nohup.out', 'notes.md']) {
+  for (const name of ['app.2027-01-05.log', 'app.log.2027-01-05', 'nohup.out', 'notes.txt']) {
     writeFileSync(join(editor.workspace, name), entry);
-    expect([name, await linksIn(name)]).toEqual([name, name === 'notes.md' ? 0 : 1]);
+    expect([name, await linksIn(name)]).toEqual([name, name === 'notes.txt' ? 0 : 1]);
   }
   await open('logs/app.log.1');
   await link().last().hover();
@@ -156,7 +157,20 @@ test('the links follow the view through a long log', async () => {
   expect(await linksIn('long.log')).toBeLessThan(1100);
 });
 
+test('in a very large log, an xid far from the start has its link in a hover', async () => {
+  writeFileSync(join(editor.workspace, 'large.log'), `${entry}\n`.repeat(40_000) + xids.running);
+  await open('large.log');
+  await link().first().waitFor();
+  await editor.run('cursorBottom');
+  await editor.page.locator('.view-line', { hasText: xids.running }).waitFor();
+  expect(await link().filter({ hasText: xids.running }).count()).toBe(0);
+  await editor.run('editor.action.showHover');
+  await editor.page.locator('.monaco-hover').getByText('Diagnose with TxLens').filter({ visible: true }).click();
+  await diagnosed(xids.running);
+});
+
 test('Diagnose Selection takes a stack trace, asks before it uses the clipboard, and refuses too much', async () => {
+  await open('long.log');
   await editor.run('editor.action.selectAll');
   await editor.run('txlens.diagnoseSelection');
   await editor.notice(/takes 200000 at most/).waitFor();
@@ -171,7 +185,9 @@ test('Diagnose Selection takes a stack trace, asks before it uses the clipboard,
   await open('logs/app.log.1');
   await editor.evaluate((vscode, text) => vscode.env.clipboard.writeText(text), xids.running);
   await editor.start('txlens.diagnoseSelection');
-  await editor.picker.getByText('Current Line').waitFor();
+  await expect
+    .poll(() => editor.picker.getByRole('option').allInnerTexts())
+    .toEqual([expect.stringMatching(/^Current Line/), expect.stringContaining(xids.running)]);
   await screenshot(editor.page, 'diagnose-selection');
   await editor.pick(/Clipboard/);
   await diagnosed(xids.running);
@@ -251,10 +267,8 @@ test('Ask Agent leaves its prompt unsent in the chat box, or on the clipboard wh
   await editor.setSetting('chat.disableAIFeatures', false);
   await editor.run('txlens.askAgent', transaction('createOrder'));
   const box = editor.page.locator('.interactive-input-part .view-lines');
-  await editor.page.waitForTimeout(3000);
+  await expect.poll(async () => (await box.innerText()).replace(/\s/g, '')).toContain(`{"xid":"${xids.dirty}"`);
   await screenshot(editor.page, 'ask-agent');
-  console.log(await box.allInnerTexts());
-  await box.getByText('Change').waitFor({ timeout: 3000 });
   expect(await editor.page.locator('.interactive-request').count()).toBe(0);
 
   await editor.setSetting('chat.disableAIFeatures', true);

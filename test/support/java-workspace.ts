@@ -17,7 +17,7 @@ export function javaWorkspace(files: Record<string, string | Uint8Array>) {
     folder,
     write,
     origins: (name: string, unsaved = {}) => workspace.origins({ ...sources(), name, unsaved }),
-    async lenses(text: string) {
+    lenses: async (text: string) => {
       const found = await workspace.serviceMethods({ ...sources(), text });
       return found.map(({ service, method }) => `${service} ${method}`);
     },

@@ -13,7 +13,7 @@ test.for<[string, string[]]>([
 ])('%s has its xids', ([line, xids]) => {
   const found = xidsIn(line);
   expect(found.map((one) => one.xid)).toEqual(xids);
-  expect(found.map(({ start }, at) => line.slice(start, start + xids[at]!.length))).toEqual(xids);
+  expect(found.map(({ start }, at) => line.slice(start, start + xids[at].length))).toEqual(xids);
 });
 
 test.for([

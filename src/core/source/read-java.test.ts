@@ -41,7 +41,7 @@ test.for([
   ['a BOM', `\uFEFF${source}`],
 ] as const)("with %s, a position is the editor's", ([, text]) => {
   expect(methodsOf(text)).toEqual(methodsOf(source));
-  expect(read(text).classes[0]!.methods[0]!.at).toEqual({ line: 8, character: source.split('\n')[8]!.indexOf('创建') });
+  expect(read(text).classes[0].methods[0].at).toEqual({ line: 8, character: source.split('\n')[8].indexOf('创建') });
 });
 
 test.for([
@@ -49,7 +49,7 @@ test.for([
   ['"""\n    one\n      two\\\n    """', 'one\n  two'],
   ['"""\n    下单"""', '下单'],
 ])('the string %s', ([literal, text]) => {
-  expect(read(`class A { String s = ${literal}; }`).classes[0]!.fields[0]!.value).toEqual([{ text }]);
+  expect(read(`class A { String s = ${literal}; }`).classes[0].fields[0].value).toEqual([{ text }]);
 });
 
 test.for([
@@ -64,14 +64,14 @@ test.for([
   expect(methodsOf(text)).toContain('A.first(int)');
 });
 
-test('whatever is cut out or typed in, a method is where it is said to be', () => {
+test('whatever is cut out or typed in, a method is where it is said to be', async () => {
   const at = fc.nat(source.length);
   const typed = fc.constantFrom('', '{', '}', '(', '<', '"', '"""', '/*', '@', '\n', '中', ' class ');
-  fc.assert(
+  await fc.assert(
     fc.property(at, fc.nat(40), typed, (from, count, added) => {
       const text = source.slice(0, from) + added + source.slice(from + count);
       const methods = read(text).classes.flatMap((owner) => owner.methods);
-      return methods.every(({ name, at: { line, character } }) => text.split('\n')[line]!.startsWith(name, character));
+      return methods.every(({ name, at: { line, character } }) => text.split('\n')[line].startsWith(name, character));
     }),
     { numRuns: 500 },
   );

@@ -12,7 +12,7 @@ const logs: vscode.DocumentSelector = [
 
 const SCROLL_PAUSE_MS = 150;
 /** With our links, the editor renews its own, which holds up the extension host for 6 ms per million characters. */
-const MAX_RENEWED_CHARACTERS = 3_000_000;
+const MAX_RENEWED_CHARACTERS = 2_000_000;
 
 const charactersInView = () =>
   vscode.window.visibleTextEditors.reduce(
