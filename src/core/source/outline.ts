@@ -8,7 +8,7 @@ export interface Annotation {
   values: Map<string, Value>;
 }
 
-export interface Member {
+interface Member {
   name: string;
   /** A method's is what it returns. */
   type: string;
