@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -12,7 +12,7 @@ const withoutUnused = {
 };
 
 // Start-up reads and checks the whole of its bundle, so the largest libraries are files of their own.
-const drivers = ['mysql2', 'pg', 'undici', 'yaml'];
+const drivers = ['mysql2', 'pg', 'undici', 'yaml', '@vscode/tree-sitter-wasm'];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {
@@ -78,4 +78,8 @@ await Promise.all([
     footer: { js: 'module.exports = module.exports.default;' },
   }),
 ]);
+// The Java reader looks for these beside its own file.
+for (const name of ['tree-sitter.wasm', 'tree-sitter-java.wasm']) {
+  copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/drivers/@vscode/${name}`);
+}
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');

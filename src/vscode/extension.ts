@@ -5,6 +5,8 @@ import { registerCommonCommands } from './commands/index.ts';
 import type { Editor } from './editor.ts';
 import { Engine } from './engine.ts';
 import { registerIncidentPages } from './incident/index.ts';
+import { registerJava } from './java/index.ts';
+import { registerLinks } from './links/index.ts';
 import { registerMcp } from './mcp/index.ts';
 import { followSettings, settingsWithPasswords } from './settings.ts';
 import { registerSetup } from './setup/index.ts';
@@ -26,5 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSetup(editor),
     registerWatch(editor),
     registerIncidentPages(editor),
+    registerLinks(editor),
+    registerJava(editor),
   );
 }

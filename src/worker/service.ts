@@ -1,6 +1,7 @@
 import { fromEditorSettings, type EditorSettings } from '../core/config/editor-settings.ts';
 import type { Host } from '../core/pipeline/execute.ts';
 import { incidentCalls } from './incidents.ts';
+import { javaCalls } from './java.ts';
 import { loginCalls } from './login.ts';
 import { mcpCalls } from './mcp.ts';
 import { setupCalls } from './setup.ts';
@@ -11,6 +12,7 @@ export const createService = (host: Host) => ({
   configure: (settings: EditorSettings) => host.configuration.setEditorSettings(fromEditorSettings(settings)),
   ...toolCalls(host),
   ...incidentCalls(host),
+  ...javaCalls(),
   ...loginCalls(host),
   ...mcpCalls(host),
   ...setupCalls(host),

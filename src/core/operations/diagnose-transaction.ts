@@ -1,11 +1,10 @@
 import * as z from 'zod';
+import { MAX_TEXT } from '../diagnosis/clue.ts';
 import { showDiagnosis } from '../diagnosis/render.ts';
 import { oneLine } from '../text/data.ts';
 import { paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
 import { nameSpaceDetail } from './seata-arguments.ts';
-
-const MAX_TEXT = 200_000;
 
 export const diagnoseTransaction = query({
   name: 'diagnoseTransaction',

@@ -2,12 +2,12 @@
 import { t } from '@vscode/l10n';
 import type { Context } from '../../pipeline/context.ts';
 import { clip } from '../../text/clip.ts';
+import { xidForm } from '../clue.ts';
 import type { Case, Gap, Sign } from '../evidence.ts';
 import { timeReader } from '../logs/layout.ts';
 import { mentions, needleFor, readLogs } from '../logs/read-logs.ts';
 import { literalFinder, patternFinder } from '../logs/scan.ts';
 import { readSign } from '../signs.ts';
-import { xidForm } from '../target.ts';
 import { partial, unconfigured } from './scope.ts';
 
 const MAX_SIGNS = 200;
