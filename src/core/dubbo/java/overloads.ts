@@ -12,9 +12,10 @@ import {
   type Definition,
   type Method,
 } from './definition.ts';
+import { ARGS, inside, type Inspector } from './inspection.ts';
 import { keepsItsClass } from './scalars.ts';
 import { toJava } from './to-java.ts';
-import { ARRAY, erased, isOpen, isVariable, OBJECT, parseTypes, showType, simpleName, type JavaType } from './types.ts';
+import { ARRAY, bare, erased, isOpen, isVariable, OBJECT, simpleName, writtenTypes, type JavaType } from './types.ts';
 
 export interface Bound {
   method: Method;
@@ -26,6 +27,7 @@ export interface Wanted {
   method: string;
   args: unknown[];
   zone: string | undefined;
+  inspector?: Inspector | undefined;
 }
 
 /** One way to read the call. */
@@ -36,12 +38,6 @@ interface Candidate {
   args: unknown[];
 }
 
-function writtenTypes(written: string): JavaType[] | undefined {
-  if (!written.includes('(')) return undefined;
-  return parseTypes(written.slice(written.indexOf('(') + 1).replace(/\)$/, ''));
-}
-
-const bare = (type: JavaType) => showType(type).replace(/<.*>/, '');
 const isSame = (written: JavaType, declared: JavaType) =>
   written.name.includes('.') ? erased(written) === erased(declared) : bare(written) === bare(declared);
 
@@ -84,8 +80,8 @@ function candidatesFor(
       const types = method.parameters.map((type, at) =>
         written ? written[at] && narrowed(written[at], type, classes) : type,
       );
-      const fits = types.every((type) => type !== undefined) && types.length === (written ?? types).length;
-      return fits ? [{ method, types }] : [];
+      const isAlike = types.every((type) => type !== undefined) && types.length === (written ?? types).length;
+      return isAlike ? [{ method, types }] : [];
     }),
     ({ method, types }) => (types.every((type, at) => type === method.parameters[at]) ? 'exact' : 'narrower'),
   );
@@ -100,8 +96,9 @@ function candidatesFor(
 export function bind(
   definition: Definition | undefined,
   { methods: names, release }: Pick<Provider, 'methods' | 'release'>,
-  { method, args, zone }: Wanted,
+  { method, args, zone, inspector }: Wanted,
 ): Bound {
+  inspector?.onDefinition(definition);
   const name = methodName(method);
   const written = writtenTypes(method);
   const named = definition?.methods.filter((declared) => declared.name === name);
@@ -120,21 +117,30 @@ export function bind(
   const isSole = groups.flat().length === 1;
   const rules = { classes, zone, release, numberAsText: isSole };
   const faults: string[] = [];
-  function convert(candidate: Candidate): Bound[] {
+  function convert(candidate: Candidate, watching?: Inspector): Bound {
+    const { parameters } = candidate.method;
+    const values = candidate.types.map((type, at) => {
+      const place = { ...inside(ARGS, at), isGathered: candidate.args[at] !== args[at] };
+      return toJava(candidate.args[at], type, place, {
+        ...rules,
+        inspector: watching,
+        isOpen: type !== parameters[at],
+      });
+    });
+    return { method: candidate.method, values };
+  }
+  function fits(candidate: Candidate): boolean {
     try {
-      const values = candidate.types.map((type, at) =>
-        toJava(candidate.args[at], type, `args[${at}]`, { ...rules, isOpen: type !== candidate.method.parameters[at] }),
-      );
-      return [{ method: candidate.method, values }];
+      return Boolean(convert(candidate));
     } catch (error) {
-      if (isSole || !(error instanceof Problem)) throw error;
+      if (!(error instanceof Problem)) throw error;
       faults.push(` ${error.message}`);
-      return [];
+      return false;
     }
   }
   for (const group of groups) {
-    const fitting = group.flatMap(convert);
-    if (fitting.length === 1) return fitting[0]!;
+    const fitting = isSole ? group : group.filter(fits);
+    if (fitting.length === 1) return convert(fitting[0]!, inspector);
     if (fitting.length === 0) continue;
     const next = t`Pass one of these as the method: ${listed(fitting.map((fit) => showSignature(fit.method)).sort())}.`;
     throw new Problem('usage', t`The arguments fit more than one ${name}.`, next);

@@ -6,7 +6,7 @@ import { isMap, isSequence, OBJECT, type JavaType } from './types.ts';
 /** Classes that refer to one another can unfold without end. */
 const MOST_VALUES = 300;
 
-export function sampleArguments({ parameters }: Method, classes: Classes): unknown[] {
+export function sampleArguments({ parameters }: Pick<Method, 'parameters'>, classes: Classes): unknown[] {
   let left = MOST_VALUES;
 
   /** Null stands for what has no sample: a class inside itself, a type variable, Object. */

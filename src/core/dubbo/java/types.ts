@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { Problem } from '../../problem.ts';
+import { orUndefined, Problem } from '../../problem.ts';
 
 export interface JavaType {
   /** The name that Class.forName takes, or ARRAY with the element as the one argument. */
@@ -85,6 +85,22 @@ export const simpleName = (name: string) => name.replace(/^.*[.$](?=.)/, '');
 export function showType({ name, args }: JavaType): string {
   if (name === ARRAY) return showType(args[0]!) + ARRAY;
   return simpleName(name) + (args.length > 0 ? `<${args.map(showType).join(', ')}>` : '');
+}
+
+export const bare = (type: JavaType) => showType(type).replace(/<.*>/, '');
+
+/** The parameters of a method that is written like find(long). A name alone does not tell them. */
+export function writtenTypes(method: string): JavaType[] | undefined {
+  if (!method.includes('(')) return undefined;
+  return parseTypes(method.slice(method.indexOf('(') + 1).replace(/\)$/, ''));
+}
+
+/** The overloads that a signature from Java source can mean. Where it fits none, as one with a type variable, all. */
+export function overloadsLike<Method extends { signature: string }>(written: string, overloads: Method[]): Method[] {
+  const parameters = (signature: string) => writtenTypes(signature)?.map(bare).join();
+  const wanted = orUndefined(() => parameters(written));
+  const alike = overloads.filter(({ signature }) => parameters(signature) === wanted);
+  return alike.length > 0 ? alike : overloads;
 }
 
 export const isSet = ({ name }: JavaType) => /^java\.util\.\w*Set$/.test(name);

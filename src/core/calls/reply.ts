@@ -1,0 +1,51 @@
+// A reply as the text of a read-only editor. media/calls/reply.json colours it.
+import { t } from '@vscode/l10n';
+import type { ProblemReport } from '../problem.ts';
+import { oneLine, visible } from '../text/data.ts';
+import { paragraphs } from '../text/table.ts';
+import { isoTime, localZone, wallClock } from '../text/time.ts';
+import type { Sent } from './sent.ts';
+
+const MOST_CHARACTERS = 5_000_000;
+
+export const pretty = (value: unknown) => JSON.stringify(value ?? null, undefined, 2);
+
+export function showFailure({ cause, detail, next }: ProblemReport): string {
+  return paragraphs(`✖ ${oneLine(cause)}`, detail, t`Next: ${oneLine(next)}`);
+}
+
+/** Where it ran, who answered, and how fast. */
+export function summaryOf({ env, ending }: Sent): string {
+  if ('problem' in ending) return t`${env}: failed`;
+  return t`${env}: ${ending.result.elapsedMs} ms, provider ${ending.result.provider}`;
+}
+
+export function subjectOf({ call, time, ending }: Sent): string[] {
+  const { service, method } = 'result' in ending ? ending.result : call;
+  return [service, `${method} · ${wallClock(isoTime(time, localZone()))}`];
+}
+
+/** All that makes the reply less than whole. */
+export function caveatsOf({ call, warnings, ending }: Sent): string[] {
+  const { incomplete = [], missingFields = [] } = 'result' in ending ? ending.result : {};
+  const isNarrowed = 'result' in ending && (call.fields?.length ?? 0) > missingFields.length;
+  return [
+    ...incomplete.map((gap) => t`Incomplete: ${gap}`),
+    ...(isNarrowed ? [t`Only these fields are shown: ${call.fields!.join(', ')}.`] : []),
+    ...(missingFields.length > 0 ? [t`Not in the reply, or null: ${missingFields.join(', ')}.`] : []),
+    ...warnings,
+  ];
+}
+
+export function page(facts: string[], caveats: string[], body: string): string {
+  const cut = t`Only the first ${MOST_CHARACTERS} of ${body.length} characters are shown. Narrow the reply with "fields".`;
+  const warnings = (body.length > MOST_CHARACTERS ? [...caveats, cut] : caveats).map((caveat) => `⚠ ${caveat}`);
+  const head = [...facts, ...warnings].map((line) => `// ${oneLine(line)}\n`).join('');
+  return `${head}${visible(body.slice(0, MOST_CHARACTERS).toWellFormed())}\n`;
+}
+
+export function showReply(sent: Sent): string {
+  const { ending } = sent;
+  const body = 'problem' in ending ? showFailure(ending.problem) : pretty(ending.result.value);
+  return page([summaryOf(sent), ...subjectOf(sent)], caveatsOf(sent), body);
+}

@@ -1,0 +1,108 @@
+// Errors, Java types and completion in a call. The worker does the work.
+import * as vscode from 'vscode';
+import type { checkCall } from '../../core/calls/check.ts';
+import type { Editor } from '../editor.ts';
+import { CALLS, isCall, mayUse, rangeOf } from './documents.ts';
+
+const TYPING_MS = 250;
+
+type Checked = Awaited<ReturnType<typeof checkCall>>;
+
+function markCalls({ engine, configuration }: Editor): vscode.Disposable {
+  const diagnostics = vscode.languages.createDiagnosticCollection('TxLens');
+  const hints = new WeakMap<vscode.TextDocument, { version: number; found: Checked['hints'] }>();
+  const hintsChanged = new vscode.EventEmitter<void>();
+  const timers = new WeakMap<vscode.TextDocument, NodeJS.Timeout>();
+
+  async function check(document: vscode.TextDocument): Promise<void> {
+    const [timer, { version }] = [timers.get(document), document];
+    const { remarks, hints: found } = await engine.call('checkCall', document.getText());
+    if (timers.get(document) !== timer) return;
+    const marks = remarks.map(({ message, severity, ...span }) =>
+      Object.assign(new vscode.Diagnostic(rangeOf(document, span), message, vscode.DiagnosticSeverity[severity]), {
+        source: 'TxLens',
+      }),
+    );
+    diagnostics.set(document.uri, marks);
+    hints.set(document, { version, found });
+    hintsChanged.fire();
+  }
+  function checkSoon(document: vscode.TextDocument): void {
+    if (!isCall(document) || !mayUse(document)) return;
+    clearTimeout(timers.get(document));
+    timers.set(
+      document,
+      setTimeout(() => void check(document).catch(console.error), TYPING_MS),
+    );
+  }
+  function forget(document: vscode.TextDocument): void {
+    clearTimeout(timers.get(document));
+    if (timers.delete(document)) diagnostics.delete(document.uri);
+  }
+  const checkAll = () => vscode.workspace.textDocuments.forEach(checkSoon);
+
+  function provideInlayHints(document: vscode.TextDocument, range: vscode.Range) {
+    const { version, found = [] } = hints.get(document) ?? {};
+    if (version !== document.version) return [];
+    const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
+    return found
+      .filter(({ offset }) => start <= offset && offset <= end)
+      .map(({ offset, type }) => ({ position: document.positionAt(offset), label: type, paddingLeft: true }));
+  }
+
+  checkAll();
+  return vscode.Disposable.from(
+    diagnostics,
+    hintsChanged,
+    new vscode.Disposable(configuration.onChange(checkAll)),
+    vscode.workspace.onDidGrantWorkspaceTrust(checkAll),
+    vscode.workspace.onDidOpenTextDocument(checkSoon),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => checkSoon(document)),
+    // The registry may have come back, or the provider may have changed.
+    vscode.window.onDidChangeActiveTextEditor((editor) => editor && checkSoon(editor.document)),
+    vscode.workspace.onDidCloseTextDocument(forget),
+    vscode.languages.registerInlayHintsProvider(CALLS, {
+      provideInlayHints,
+      onDidChangeInlayHints: hintsChanged.event,
+    }),
+  );
+}
+
+/** A key's simple value is left selected, to be typed over. */
+function toSnippet(insert: string): vscode.SnippetString {
+  const [, before, value = '', after = ''] = /^("[^"]*": "?)([^"{[,]*)("?,?)$/.exec(insert) ?? [];
+  const snippet = new vscode.SnippetString().appendText(
+    before ?? insert.replace(/^(?: {2})+/gm, (indent) => '\t'.repeat(indent.length / 2)),
+  );
+  return before ? snippet.appendPlaceholder(value).appendText(after) : snippet;
+}
+
+export function languageFeatures(editor: Editor): vscode.Disposable {
+  const { engine } = editor;
+
+  async function provideCompletionItems(document: vscode.TextDocument, position: vscode.Position) {
+    const request = { text: document.getText(), offset: document.offsetAt(position) };
+    const found = mayUse(document) ? await engine.call('completeCall', request) : undefined;
+    const items = found?.suggestions.map(({ label, about, kind, insert, filter }, index) => ({
+      label: { label, description: about },
+      kind: vscode.CompletionItemKind[kind],
+      range: rangeOf(document, found.span),
+      insertText: toSnippet(insert),
+      filterText: filter,
+      sortText: String(index).padStart(5, '0'),
+    }));
+    return new vscode.CompletionList(items, found?.isIncomplete);
+  }
+
+  async function provideDocumentFormattingEdits(document: vscode.TextDocument, options: vscode.FormattingOptions) {
+    const text = document.getText();
+    const whole = rangeOf(document, { offset: 0, length: text.length });
+    return [vscode.TextEdit.replace(whole, await engine.call('formatCall', { ...options, text }))];
+  }
+
+  return vscode.Disposable.from(
+    markCalls(editor),
+    vscode.languages.registerCompletionItemProvider(CALLS, { provideCompletionItems }, '"'),
+    vscode.languages.registerDocumentFormattingEditProvider(CALLS, { provideDocumentFormattingEdits }),
+  );
+}

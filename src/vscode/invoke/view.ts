@@ -1,0 +1,74 @@
+// The Dubbo Calls view: the workspace's saved calls, and the user's history.
+import { posix } from 'node:path';
+import { t } from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { Engine } from '../engine.ts';
+import { facts, gapNodes, joined, note, type Node } from '../views/node.ts';
+import { Tree } from '../views/tree.ts';
+import { ENDING, FILES, shortName } from './documents.ts';
+
+const MOST_FILES = 1000;
+
+async function savedNodes(): Promise<Node[]> {
+  if (!vscode.workspace.isTrusted) return [note(t`Trust this workspace to run its calls`)];
+  const files = await vscode.workspace.findFiles(FILES, '**/node_modules/**', MOST_FILES + 1);
+  const nodes = files.slice(0, MOST_FILES).map((file) => {
+    const path = vscode.workspace.asRelativePath(file);
+    return {
+      label: posix.basename(path, ENDING),
+      key: path,
+      description: posix.dirname(path),
+      tooltip: path,
+      icon: 'json',
+      command: { command: 'vscode.open', arguments: [file] },
+    };
+  });
+  if (nodes.length === 0) return [note(t`Save a call to share it in git.`)];
+  const gaps = files.length > MOST_FILES ? [t`Only ${MOST_FILES} files are listed.`] : [];
+  return [...gapNodes(gaps), ...nodes.sort((a, b) => (a.key < b.key ? -1 : 1))];
+}
+
+async function historyNodes(engine: Engine): Promise<Node[]> {
+  const { calls, unread } = await engine.call('listHistory', undefined);
+  const clock = new Intl.DateTimeFormat(vscode.env.language, { dateStyle: 'short', timeStyle: 'medium' });
+  const nodes = calls.map((call): Node => {
+    const isDone = call.outcome === 'done';
+    const ending = isDone ? `${call.elapsedMs} ms` : t`failed (${call.outcome})`;
+    return {
+      label: shortName(call),
+      key: call.id,
+      description: joined(call.env, call.preview, ending, clock.format(call.time)),
+      tooltip: facts([
+        [t`Service`, call.service],
+        [t`Method`, call.method],
+        [t`Arguments`, call.preview],
+        [t`Time`, clock.format(call.time)],
+        [t`Outcome`, joined(call.env, ending)],
+      ]),
+      icon: isDone ? 'pass' : 'error',
+      color: isDone ? 'testing.iconPassed' : 'list.errorForeground',
+      command: { command: 'txlens.reopenCall', arguments: [call.id] },
+    };
+  });
+  const gaps = gapNodes(unread > 0 ? [t`Calls that are damaged, or from a newer TxLens: ${unread}.`] : []);
+  return nodes.length + unread > 0 ? [...gaps, ...nodes] : [note(t`No call has been run.`)];
+}
+
+export function callsView(engine: Engine) {
+  const tree = new Tree('txlens.calls', () => [
+    { label: t`Saved`, icon: 'folder', expanded: true, children: savedNodes },
+    { label: t`History`, icon: 'history', expanded: true, children: () => historyNodes(engine) },
+  ]);
+  const refresh = () => tree.refresh();
+  const files = vscode.workspace.createFileSystemWatcher(FILES, false, true);
+  const owned = vscode.Disposable.from(
+    tree,
+    files,
+    // Another window may have run a call.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
+    files.onDidCreate(refresh),
+    files.onDidDelete(refresh),
+    vscode.workspace.onDidGrantWorkspaceTrust(refresh),
+  );
+  return { refresh, dispose: () => void owned.dispose() };
+}
