@@ -42,7 +42,7 @@ function checkFormat(format: unknown): void {
 
 function readKey(name: string, value: unknown): Partial<CallInput> {
   if (/^(env|environment|provider|registry|url|address)$/.test(name)) {
-    const next = t`Remove ${name}. Choose the environment and the provider with Run On.`;
+    const next = t`Remove ${name}. Choose the environment and the provider with Run Elsewhere.`;
     throw wrong(t`A call's file cannot say where it is sent.`, next);
   }
   const known = Object.keys(documentKeys());

@@ -64,7 +64,7 @@ export async function sendCall(
   };
   const ending = outcome.ok
     ? { result: outcome.value, real }
-    : { problem: { ...outcome.problem, ...(isDeclined && declined) } };
+    : { problem: { ...outcome.problem, ...(isDeclined ? declined : {}) } };
   const sent = { env, call, time, warnings: outcome.warnings, masking, ending };
   const failure = await attempt(remember(sent));
   if (isProblem(failure)) sent.warnings.push(t`The call is not in the history. ${failure.message}`);

@@ -48,7 +48,7 @@ export function registerInvoke(editor: Editor): vscode.Disposable & { refresh():
     async clearCallHistory() {
       if (!(await vscode.window.showWarningMessage(t`Clear the history of calls?`, { modal: true }, t`Clear`))) return;
       await engine.call('clearHistory', undefined);
-      view.refresh();
+      view.refreshHistory();
     },
   });
   const owned = vscode.Disposable.from(
@@ -56,7 +56,7 @@ export function registerInvoke(editor: Editor): vscode.Disposable & { refresh():
     lenses,
     view,
     commands,
-    runner.onDidChange(view.refresh),
+    runner.onDidChange(view.refreshHistory),
     languageFeatures(editor),
     keepSecretsOutOfFiles(editor, secrets),
   );

@@ -28,7 +28,13 @@ function markCalls({ engine, configuration }: Editor): vscode.Disposable {
     hintsChanged.fire();
   }
   function checkSoon(document: vscode.TextDocument): void {
-    if (!isCall(document) || !mayUse(document)) return;
+    // A new call is empty for a moment.
+    if (
+      !isCall(document) ||
+      !mayUse(document) ||
+      (document.isUntitled && document.version === 1 && !document.getText())
+    )
+      return;
     clearTimeout(timers.get(document));
     timers.set(
       document,

@@ -1,4 +1,5 @@
 // Runs a call's document, and shows what came of it.
+import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { outlineOf } from '../../core/calls/outline.ts';
@@ -143,8 +144,8 @@ export class Runner implements vscode.Disposable {
   }
 
   #announce(): void {
-    const isRunning = this.#running.values().some(({ on }) => on);
-    void vscode.commands.executeCommand('setContext', 'txlens.callIsRunning', isRunning);
+    const names = [...this.#running].flatMap(([{ uri }, { on }]) => (on ? posix.basename(uri.path) : []));
+    void vscode.commands.executeCommand('setContext', 'txlens.runningCalls', names.length > 0 && names);
     this.#changed.fire();
   }
 

@@ -50,11 +50,13 @@ function holdsCall(document: vscode.TextDocument): boolean {
 }
 
 export function keepSecretsOutOfFiles({ engine, configuration }: Editor, keeper: SecretKeeper): vscode.Disposable {
-  async function takeOut(document: vscode.TextDocument): Promise<vscode.TextEdit[]> {
+  async function takeOut({ document, reason }: vscode.TextDocumentWillSaveEvent): Promise<vscode.TextEdit[]> {
     const { edits, secrets, text } = await engine.call('takeOutSecrets', document.getText());
     if (edits.length === 0) return [];
     const env = configuration.current().active;
-    if (env) keeper.keep(document.uri, env, await engine.call('outlineCall', { text, toRun: false }), secrets);
+    // Auto Save may have caught a value half typed.
+    if (reason === vscode.TextDocumentSaveReason.AfterDelay) keeper.forget(document.uri);
+    else if (env) keeper.keep(document.uri, env, await engine.call('outlineCall', { text, toRun: false }), secrets);
     const places = Object.keys(secrets).join(', ') || t`a comment`;
     void vscode.window.showInformationMessage(
       plain(t`Secrets are not saved: ${places}. Run asks for one that this window no longer has.`),
@@ -73,9 +75,7 @@ export function keepSecretsOutOfFiles({ engine, configuration }: Editor, keeper:
   }
 
   return vscode.Disposable.from(
-    vscode.workspace.onWillSaveTextDocument(
-      (event) => holdsCall(event.document) && event.waitUntil(takeOut(event.document)),
-    ),
+    vscode.workspace.onWillSaveTextDocument((event) => holdsCall(event.document) && event.waitUntil(takeOut(event))),
     vscode.workspace.onDidSaveTextDocument(
       (document) => holdsCall(document) && warnOfSaved(document).catch(showProblem),
     ),

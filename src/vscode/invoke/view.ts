@@ -55,20 +55,28 @@ async function historyNodes(engine: Engine): Promise<Node[]> {
 }
 
 export function callsView(engine: Engine) {
+  // Searching a large workspace takes long, so a new entry in the history does not repeat it.
+  let saved: Promise<Node[]> | undefined;
   const tree = new Tree('txlens.calls', () => [
-    { label: t`Saved`, icon: 'folder', expanded: true, children: savedNodes },
+    { label: t`Saved`, icon: 'repo', expanded: true, children: () => (saved ??= savedNodes()) },
     { label: t`History`, icon: 'history', expanded: true, children: () => historyNodes(engine) },
   ]);
-  const refresh = () => tree.refresh();
+  const refreshHistory = () => tree.refresh();
+  function refresh(): void {
+    saved = undefined;
+    tree.refresh();
+  }
   const files = vscode.workspace.createFileSystemWatcher(FILES, false, true);
+  const { onDidDeleteFiles, onDidRenameFiles, onDidGrantWorkspaceTrust, onDidChangeWorkspaceFolders } =
+    vscode.workspace;
+  // The watcher says nothing of the files in a folder that goes as a whole.
+  const changes = [files.onDidCreate, files.onDidDelete, onDidDeleteFiles, onDidRenameFiles];
   const owned = vscode.Disposable.from(
     tree,
     files,
+    ...[...changes, onDidGrantWorkspaceTrust, onDidChangeWorkspaceFolders].map((event) => event(refresh)),
     // Another window may have run a call.
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
-    files.onDidCreate(refresh),
-    files.onDidDelete(refresh),
-    vscode.workspace.onDidGrantWorkspaceTrust(refresh),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && refreshHistory()),
   );
-  return { refresh, dispose: () => void owned.dispose() };
+  return { refresh, refreshHistory, dispose: () => void owned.dispose() };
 }
