@@ -278,3 +278,12 @@ test('a comparison differs only where the replies do, also behind a mask', async
   ]);
   expect(right).toEqual(expect.arrayContaining(['  "same": "139****2222",', '  "sku": "******"']));
 });
+
+test('a large reply has a line for each item, and is still the same JSON', async () => {
+  const rows = Array.from({ length: 5000 }, (_, id) => ({ id, tags: ['a', 'b'], more: {} }));
+  answers = [{ total: JSON.rawJSON('1.50'), none: [], pages: [{ rows }] }];
+  const body = (await run(call('find', '1')))[0]!.replace(/^\/\/.*\n/gm, '');
+  expect(body).toContain('"total": 1.50,\n');
+  expect(body).toContain('\n        {"id":7,"tags":["a","b"],"more":{}},\n');
+  expect(JSON.parse(body)).toEqual({ total: 1.5, none: [], pages: [{ rows }] });
+});

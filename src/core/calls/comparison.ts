@@ -32,7 +32,7 @@ function maskedAlike(sides: Sent[]) {
   }
   for (const value of values) maskedBy(value, masking, note);
   return {
-    texts: values.map((value) => pretty(maskedBy(value, masking, numbered))),
+    texts: pretty(values.map((value) => maskedBy(value, masking, numbered))),
     isSame: JSON.stringify(values[0]) === JSON.stringify(values[1]),
     hasNumbers: behind.values().some(({ size }) => size > 1),
   };

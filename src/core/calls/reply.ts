@@ -2,16 +2,34 @@
 import { t } from '@vscode/l10n';
 import type { ProblemReport } from '../problem.ts';
 import { oneLine, visible } from '../text/data.ts';
-import { paragraphs } from '../text/table.ts';
+import { isRecord } from '../text/json.ts';
 import { isoTime, localZone, wallClock } from '../text/time.ts';
 import type { Sent } from './sent.ts';
 
 const MOST_CHARACTERS = 5_000_000;
+const LARGE = 100_000;
+const LONGEST_ROW = 5000;
 
-export const pretty = (value: unknown) => JSON.stringify(value ?? null, undefined, 2);
+/** Each item of a list is one line, unless it is large itself. */
+function inRows(value: unknown, indent: string, isItem = false): string {
+  const isList = Array.isArray(value);
+  const line = JSON.stringify(value);
+  if (!(isList || isRecord(value)) || line.length <= (isItem ? LONGEST_ROW : 2)) return line;
+  const inner = `${indent}  `;
+  const rows = Object.entries(value).map(
+    ([key, item]) => inner + (isList ? '' : `${JSON.stringify(key)}: `) + inRows(item, inner, isList),
+  );
+  return `${line[0]}\n${rows.join(',\n')}\n${indent}${line.at(-1)}`;
+}
+
+/** All in one layout. The editor copies a document line by line, so a large one has fewer. */
+export function pretty(values: unknown[]): string[] {
+  const isLarge = values.some((value) => JSON.stringify(value).length > LARGE);
+  return values.map((value) => (isLarge ? inRows(value, '') : JSON.stringify(value, undefined, 2)));
+}
 
 export function showFailure({ cause, detail, next }: ProblemReport): string {
-  return paragraphs(`✖ ${oneLine(cause)}`, detail, t`Next: ${oneLine(next)}`);
+  return [`✖ ${oneLine(cause)}`, detail, t`Next: ${oneLine(next)}`].filter(Boolean).join('\n\n');
 }
 
 /** Where it ran, who answered, and how fast. */
@@ -46,6 +64,6 @@ export function page(facts: string[], caveats: string[], body: string): string {
 
 export function showReply(sent: Sent): string {
   const { ending } = sent;
-  const body = 'problem' in ending ? showFailure(ending.problem) : pretty(ending.result.value);
+  const body = 'problem' in ending ? showFailure(ending.problem) : pretty([ending.result.value])[0]!;
   return page([summaryOf(sent), ...subjectOf(sent)], caveatsOf(sent), body);
 }

@@ -26,7 +26,7 @@ export function showLenses({ engine, configuration }: Editor, runner: Runner, se
     const { active } = configuration.current();
     const target = targets.find(({ env }) => env === active);
     return [
-      !!target && button(`$(play) ${plain(joined(t`Run on ${target.env}`, effectOn(target)))}`, 'runCall', active),
+      !!target && button(`$(play)\u00A0${plain(joined(t`Run on ${target.env}`, effectOn(target)))}`, 'runCall', active),
       button(t`Run Elsewhere…`, 'runCallOn'),
       targets.length > 1 && button(t`Compare…`, 'compareCall'),
       secrets.holds(document.uri) && button(t`Forget Secrets`, 'forgetCallSecrets'),

@@ -47,8 +47,14 @@ function askForTypes(method: string, title: string) {
   });
 }
 
-async function chooseMethod({ methods, typed }: Variant, wanted: string | undefined, title: string) {
-  const fitting = wanted ? overloadsLike(wanted, methods) : methods;
+async function chooseMethod(
+  { methods, typed }: Variant,
+  wanted: string | undefined,
+  searched: string[],
+  title: string,
+) {
+  const rank = ({ name }: { name: string }) => Number(!searched.includes(name));
+  const fitting = wanted ? overloadsLike(wanted, methods) : methods.toSorted((a, b) => rank(a) - rank(b));
   const chosen = await oneOf(fitting, { title, placeHolder: t`Choose the method` }, (method) => ({
     label: `$(symbol-method) ${plain(method.signature)}`,
     description: plain(joined(typed ? method.returns : t`types unknown`, method.notCallable)),
@@ -62,8 +68,9 @@ export async function newCall({ engine, configuration }: Editor, given: unknown)
   const env = configuration.current().active;
   if (!env) return;
   const title = plain(t`Invoke on ${env}`);
-  const service = subject?.service ?? (await pickService(engine.run, title));
-  if (!service) return;
+  const found = subject ? { ...subject, matchingMethods: [] } : await pickService(engine.run, title);
+  if (!found) return;
+  const { service, matchingMethods } = found;
 
   const { variants, incomplete } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title },
@@ -83,7 +90,7 @@ export async function newCall({ engine, configuration }: Editor, given: unknown)
   const variant =
     offering.find(({ key }) => isWhole && key === service) ??
     (await oneOf(offering, { title, placeHolder: t`Choose the group and version` }, variantItem));
-  const method = variant && (await chooseMethod(variant, subject?.method, title));
+  const method = variant && (await chooseMethod(variant, subject?.method, matchingMethods, title));
   if (!method) return;
   const call = { service: variant.key, method };
   await openDraft(call, await engine.call('draftCall', call));

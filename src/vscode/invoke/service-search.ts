@@ -8,7 +8,12 @@ import { joined } from '../views/node.ts';
 
 const TYPING_MS = 150;
 
-type Item = vscode.QuickPickItem & { service?: string };
+interface Found {
+  service: string;
+  matchingMethods: string[];
+}
+
+type Item = vscode.QuickPickItem & { found?: Found };
 
 const remark = (icon: string, label: string, detail = ''): Item => ({
   label: `$(${icon}) ${plain(label)}`,
@@ -19,7 +24,7 @@ async function search(run: Run, keyword: string): Promise<Item[]> {
   try {
     const { services, total, incomplete } = await run('dubboListServices', { keyword });
     const found = services.map(({ service, applications, providers, matchingMethods }) => ({
-      service,
+      found: { service, matchingMethods },
       label: `$(symbol-interface) ${plain(simpleName(service))}`,
       description: plain(joined(providers === 0 && t`no provider`, applications.join(', '), service)),
       detail: plain(matchingMethods.join(', ')),
@@ -37,7 +42,7 @@ async function search(run: Run, keyword: string): Promise<Item[]> {
 }
 
 /** The registry is searched as the user types, since it may hold thousands. */
-export function pickService(run: Run, title: string): Promise<string | undefined> {
+export function pickService(run: Run, title: string): Promise<Found | undefined> {
   const picker = vscode.window.createQuickPick<Item>();
   Object.assign(picker, { title, placeholder: t`Search by interface, application or method` });
   let timer: NodeJS.Timeout | undefined;
@@ -52,9 +57,9 @@ export function pickService(run: Run, title: string): Promise<string | undefined
     clearTimeout(timer);
     timer = setTimeout(() => void load(picker.value), delay);
   }
-  return new Promise<string | undefined>((resolve) => {
+  return new Promise<Found | undefined>((resolve) => {
     picker.onDidChangeValue(() => searchIn(TYPING_MS));
-    picker.onDidAccept(() => picker.selectedItems[0]?.service && resolve(picker.selectedItems[0].service));
+    picker.onDidAccept(() => picker.selectedItems[0]?.found && resolve(picker.selectedItems[0].found));
     picker.onDidHide(() => resolve(undefined));
     picker.show();
     searchIn(0);

@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { methodName } from '../../core/dubbo/service-key.ts';
 import type { Engine } from '../engine.ts';
 import { facts, gapNodes, joined, note, type Node } from '../views/node.ts';
 import { Tree } from '../views/tree.ts';
-import { ENDING, FILES, shortName } from './documents.ts';
+import { ENDING, FILES } from './documents.ts';
 
 const MOST_FILES = 1000;
 
@@ -35,9 +36,9 @@ async function historyNodes(engine: Engine): Promise<Node[]> {
     const isDone = call.outcome === 'done';
     const ending = isDone ? `${call.elapsedMs} ms` : t`failed (${call.outcome})`;
     return {
-      label: shortName(call),
+      label: methodName(call.method),
       key: call.id,
-      description: joined(call.env, call.preview, ending, clock.format(call.time)),
+      description: joined(call.env, call.preview, ending, clock.format(call.time), call.service),
       tooltip: facts([
         [t`Service`, call.service],
         [t`Method`, call.method],
