@@ -13,10 +13,9 @@ import { formatted, readSyntax } from '../core/calls/syntax.ts';
 import { query } from '../core/operations/operation.ts';
 import type { Context } from '../core/pipeline/context.ts';
 import type { Host } from '../core/pipeline/execute.ts';
-import { Problem } from '../core/problem.ts';
 import { localZone } from '../core/text/time.ts';
 import type { Caller } from './calls.ts';
-import { perform, type Progress } from './tools.ts';
+import { perform, succeeded, type Progress } from './tools.ts';
 
 type Asking = Caller<Progress>;
 
@@ -33,8 +32,7 @@ function typesFor(host: Host, caller: Asking): ReadTypes {
       run: async (_, context) => void (found = await work(context)),
       render: () => '',
     });
-    const outcome = await perform(host, operation, {}, caller);
-    if (!outcome.ok) throw Problem.from(outcome.problem);
+    succeeded(await perform(host, operation, {}, caller));
     return found as T;
   };
 }

@@ -46,7 +46,7 @@ const write = (call: object) =>
 
 const openSaved = () =>
   editor.evaluate(
-    async (vscode, path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path), { viewColumn: 1 })),
+    (vscode, path) => vscode.window.showTextDocument(vscode.Uri.file(path), { viewColumn: 1 }).then(() => {}),
     join(editor.workspace, 'dubbo-calls/paid.dubbo.json'),
   );
 
@@ -240,7 +240,7 @@ test('two environments are compared in the diff editor', async () => {
   expect(right).toBe(left);
 
   const failed = await compare({ method: 'getOrder', args: ['7'] }, /^down/);
-  expect(failed.map((text) => text.includes('✖')).toSorted()).toEqual([false, true]);
+  expect(failed.filter((text) => text.includes('✖'))).toEqual([expect.stringContaining('Cannot read ZooKeeper')]);
   await screenshot(editor.page, 'invoke-compare');
 
   const before = await writeCount();
@@ -250,7 +250,7 @@ test('two environments are compared in the diff editor', async () => {
 
 test("an untrusted workspace's call causes no request", async () => {
   let connections = 0;
-  const silent = await tcpServer(owner, () => void connections++);
+  const silent = await tcpServer(owner, () => connections++);
   const settings = { 'txlens.environments': { lab: { registry: `zookeeper://127.0.0.1:${silent.port}` } } };
   editor = await openWindow(owner, { files, settings, isTrusted: false });
   await openSaved();

@@ -109,8 +109,8 @@ describe('checks', () => {
     ['['.repeat(100_000), 'nested over 64 levels'],
     [' '.repeat(200_001), 'holds 200000 characters at most'],
   ])('case %# is marked where it is wrong, and is not sent', async ([text, expected]) => {
-    expect(await marks(text!)).toEqual([expect.stringContaining(expected!)]);
-    expect(String(await run(text!).catch(String))).toMatch(/✖|Nothing was sent/);
+    expect(await marks(text)).toEqual([expect.stringContaining(expected)]);
+    expect(String(await run(text).catch(String))).toMatch(/✖|Nothing was sent/);
     expect(sent).toEqual([]);
   });
 
@@ -197,8 +197,8 @@ test.for([
   [call('|', ''), '"find(long)"', '"method": "find(long)", '],
   [call('find', '1', ', |'), '"timeout": 5000', ', "timeout": 5000}'],
 ])('completion in %s', async ([marked, insert, expected]) => {
-  const text = marked!.replace('|', '');
-  const { span, suggestions } = (await calls.completeCall({ text, offset: marked!.indexOf('|') }, caller))!;
+  const text = marked.replace('|', '');
+  const { span, suggestions } = (await calls.completeCall({ text, offset: marked.indexOf('|') }, caller))!;
   expect(suggestions.map((one) => one.insert)).toContain(insert);
   expect(suggestions.map((one) => one.label)).not.toContain(text.includes('"id"') ? 'id' : 'service');
   expect(text.slice(0, span.offset) + insert + text.slice(span.offset + span.length)).toContain(expected);
@@ -231,7 +231,7 @@ describe('secrets', () => {
   test('only the placeholder is filled in, and its value is on no page and in no log', async () => {
     const text = call('save', '{"items": [{"sku": "${secret}"}, {"sku": "${HOME}"}]}');
     await run(text, ['a'], { 'args[0].items[0].sku': 'hunter2' });
-    expect(JSON.stringify(sent[0]!.values)).toMatch(/hunter2.*\$\{HOME\}/);
+    expect(JSON.stringify(sent[0].values)).toMatch(/hunter2.*\$\{HOME\}/);
     const [{ id }] = (await calls.listHistory()).calls as [{ id: string }];
     for (const kept of [JSON.stringify(pages), readFileSync(auditPath(), 'utf8'), (await calls.recall(id)).text]) {
       expect(kept).toContain('${secret}');
@@ -244,7 +244,7 @@ describe('secrets', () => {
 test('the history is masked where replies are not, is bounded, and counts what it cannot read', async () => {
   await run(call('getOrder', '{"id": 13812345678, "items": [{"sku": "own field"}]}'), ['b']);
   const folder = join(process.env.TXLENS_HOME!, 'call-history');
-  const stored = readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8');
+  const stored = readFileSync(join(folder, readdirSync(folder)[0]), 'utf8');
   expect(stored).toContain('138****5678');
   expect(stored).not.toMatch(/13812345678|own field/);
 
@@ -257,7 +257,7 @@ test('the history is masked where replies are not, is bounded, and counts what i
 test('a reply that is not whole says so', async () => {
   [gaps, answers] = [['stock did not answer.'], [{ a: 'x'.repeat(6e6), b: 1 }]];
   const [reply] = await run(call('find', '1', ', "fields": ["a", "c"]'));
-  expect(reply!.match(/(?<=^\/\/ ⚠ )\S+ \S+ \S+/gm)).toEqual([
+  expect(reply.match(/(?<=^\/\/ ⚠ )\S+ \S+ \S+/gm)).toEqual([
     'Incomplete: stock did',
     'Only these fields',
     'Not in the',
@@ -271,8 +271,8 @@ test('a comparison differs only where the replies do, also behind a mask', async
     { sku: 'x', '13711111234': 1, same: '13911112222', phone: '13899995678' },
   ];
   const [left, right] = (await run(call('find', '1'), ['a', 'b'])).map((text) => text.split('\n'));
-  expect(left![0]).toBe('// The replies differ.');
-  expect(left!.filter((line, at) => line !== right![at])).toEqual([
+  expect(left[0]).toBe('// The replies differ.');
+  expect(left.filter((line, at) => line !== right[at])).toEqual([
     '  "137****1234 #1": 1,',
     '  "phone": "138****5678 #1",',
   ]);
@@ -282,7 +282,7 @@ test('a comparison differs only where the replies do, also behind a mask', async
 test('a large reply has a line for each item, and is still the same JSON', async () => {
   const rows = Array.from({ length: 5000 }, (_, id) => ({ id, tags: ['a', 'b'], more: {} }));
   answers = [{ total: JSON.rawJSON('1.50'), none: [], pages: [{ rows }] }];
-  const body = (await run(call('find', '1')))[0]!.replace(/^\/\/.*\n/gm, '');
+  const body = (await run(call('find', '1')))[0].replace(/^\/\/.*\n/gm, '');
   expect(body).toContain('"total": 1.50,\n');
   expect(body).toContain('\n        {"id":7,"tags":["a","b"],"more":{}},\n');
   expect(JSON.parse(body)).toEqual({ total: 1.5, none: [], pages: [{ rows }] });

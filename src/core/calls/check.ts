@@ -34,7 +34,7 @@ export async function inspect(call: CallInput, readTypes: ReadTypes) {
     onValue: (place, type) => values.push({ place, type }),
     onFault: (place, problem) => faults.push({ place, problem }),
   };
-  const failure = await attempt(readTypes(async (context) => void (await prepareCall(call, context, inspector))));
+  const failure = await attempt(readTypes((context) => prepareCall(call, context, inspector)));
   return { ...seen, values, faults, failure: isProblem(failure) ? failure : undefined };
 }
 

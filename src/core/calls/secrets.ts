@@ -84,7 +84,7 @@ export function takeOutSecrets(syntax: Syntax) {
   return {
     text,
     edits,
-    secrets: Object.fromEntries(found.map(({ place, value }) => [place, value])) as Secrets,
+    secrets: Object.fromEntries(found.map(({ place, value }) => [place, value])),
     /** One may be left in the part that could not be read. */
     isDoubtful: syntax.damage !== undefined && holdsSecret(withoutPlaceholders(text)),
   };

@@ -38,7 +38,7 @@ function findComments(text: string): Span[] {
     if (++depth <= MAX_NESTING) return;
     throw new Problem('limit', t`The arguments are nested over ${MAX_NESTING} levels deep.`, t`Send flatter data.`);
   }
-  const leave = () => void depth--;
+  const leave = () => depth--;
   visit(text, {
     onObjectBegin: enter,
     onArrayBegin: enter,

@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { methodName } from '../../core/dubbo/service-key.ts';
 import type { Engine } from '../engine.ts';
+import { outcomeWord } from '../labels.ts';
 import { facts, gapNodes, joined, note, type Node } from '../views/node.ts';
 import { Tree } from '../views/tree.ts';
 import { ENDING, FILES } from './documents.ts';
@@ -34,7 +35,7 @@ async function historyNodes(engine: Engine): Promise<Node[]> {
   const clock = new Intl.DateTimeFormat(vscode.env.language, { dateStyle: 'short', timeStyle: 'medium' });
   const nodes = calls.map((call): Node => {
     const isDone = call.outcome === 'done';
-    const ending = isDone ? `${call.elapsedMs} ms` : t`failed (${call.outcome})`;
+    const ending = isDone ? `${call.elapsedMs} ms` : outcomeWord(call.outcome);
     return {
       label: methodName(call.method),
       key: call.id,
