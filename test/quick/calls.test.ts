@@ -212,6 +212,7 @@ describe('secrets', () => {
     call('f', '"jdbc:mysql://db/shop?password=hunter2"'),
     call('f', '"Bearer hunter2"'),
     call('login(String, String)', '"li", "hunter2"'),
+    call('loginByName', '"li", "hunter2"'),
     call('f', '', ', "attachments": {"X-Api-Key": "hunter2"}'),
     call('f', '', ', "password": "hunter2"'),
     call('f', '{\n// "password": "hunter2"\n}'),

@@ -10,7 +10,7 @@ import { suggest } from '../text/suggest.ts';
 import { nodesIn, propertiesOf, readSyntax, spanOf, START, valueOf } from './syntax.ts';
 import type { Fault, Span, Syntax } from './syntax.ts';
 
-export const FORMAT = 1;
+const FORMAT = 1;
 
 export const documentKeys = () => ({
   format: { sample: FORMAT, about: t`The version of this file's format.` },

@@ -16,7 +16,7 @@ interface Edit extends Span {
   content: string;
 }
 
-const takesLogin = /log_?[io]n(?![a-z])|sign_?in(?![a-z])|authenticate/i;
+const takesLogin = /^(do|user|admin)?([lL]og[iIoO]n|[sS]ign[iI]n|[aA]uthenticate)(?![a-z])/;
 const credentialName = /(auth|credentials?|access[-_]?key|api-key|session([-_]?id)?|jwt|sign(ature)?|ticket)$/i;
 const credentialForm = /^Bearer \S|^eyJ[\w-]+\.[\w-]+\.|-----BEGIN [A-Z ]*PRIVATE KEY/;
 

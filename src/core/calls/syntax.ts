@@ -5,7 +5,7 @@ import { orUndefined, Problem } from '../problem.ts';
 import { oneLine } from '../text/data.ts';
 import { looksRounded, parseExact } from '../text/json.ts';
 
-export const MAX_CHARACTERS = 200_000;
+const MAX_CHARACTERS = 200_000;
 const MAX_NESTING = 64;
 
 export interface Span {

@@ -19,7 +19,7 @@ async function savedNodes(): Promise<Node[]> {
     return {
       label: posix.basename(path, ENDING),
       key: path,
-      description: posix.dirname(path),
+      description: posix.parse(path).dir,
       tooltip: path,
       icon: 'json',
       command: { command: 'vscode.open', arguments: [file] },
