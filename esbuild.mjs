@@ -27,6 +27,8 @@ const shared = {
   platform: 'node',
   format: 'cjs',
   minify: true,
+  // Its main file hides its imports from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [withoutUnused, driversApart],
   logLevel: 'warning',
 };

@@ -7,6 +7,7 @@ import { Engine } from './engine.ts';
 import { registerIncidentPages } from './incident/index.ts';
 import { registerJava } from './java/index.ts';
 import { registerLinks } from './links/index.ts';
+import { registerInvoke } from './invoke/index.ts';
 import { registerMcp } from './mcp/index.ts';
 import { followSettings, settingsWithPasswords } from './settings.ts';
 import { registerSetup } from './setup/index.ts';
@@ -20,8 +21,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const engine = new Engine(context, () => settingsWithPasswords(context.secrets));
   const editor: Editor = { context, engine, configuration: new LiveConfiguration() };
   context.subscriptions.push(engine, followSettings(editor));
+  const calls = registerInvoke(editor);
   context.subscriptions.push(
-    registerSidebar(editor),
+    calls,
+    registerSidebar(editor, calls),
     showStatusBar(editor.configuration),
     registerMcp(editor),
     registerCommonCommands(editor),

@@ -2,6 +2,7 @@ import { fromEditorSettings, type EditorSettings } from '../core/config/editor-s
 import type { Host } from '../core/pipeline/execute.ts';
 import { incidentCalls } from './incidents.ts';
 import { javaCalls } from './java.ts';
+import { invokeCalls } from './invoke.ts';
 import { loginCalls } from './login.ts';
 import { mcpCalls } from './mcp.ts';
 import { setupCalls } from './setup.ts';
@@ -13,6 +14,7 @@ export const createService = (host: Host) => ({
   ...toolCalls(host),
   ...incidentCalls(host),
   ...javaCalls(),
+  ...invokeCalls(host),
   ...loginCalls(host),
   ...mcpCalls(host),
   ...setupCalls(host),

@@ -40,7 +40,10 @@ function copy(clicked?: Row, selected?: readonly Row[]) {
   return lines.size > 0 && vscode.env.clipboard.writeText([...lines].join('\n'));
 }
 
-export function registerSidebar({ configuration: live, engine }: Editor): vscode.Disposable {
+export function registerSidebar(
+  { configuration: live, engine }: Editor,
+  calls: { refresh(): void },
+): vscode.Disposable {
   const { run } = engine;
   let shownEnvironment: string | undefined;
   function setBadge(value: number): void {
@@ -98,7 +101,7 @@ export function registerSidebar({ configuration: live, engine }: Editor): vscode
   watchFile(logFile, { interval: 500, persistent: false }, onEntry);
 
   const commands = registerCommands({
-    refresh: () => trees.forEach((tree) => tree.refresh()),
+    refresh: () => [...trees, calls].forEach((tree) => tree.refresh()),
     loadMore: (tree: Tree, row: Row) => tree.loadMore(row),
     copy,
     searchTransactions: transactions.change,
