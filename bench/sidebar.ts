@@ -8,7 +8,7 @@ import { zooKeeperClient } from '../test/support/zookeeper.ts';
 import { timed, within, type Figure } from './measure.ts';
 import { fillRegistry } from './search.ts';
 import { directReader } from './seata.ts';
-import type { Setting } from './setting.ts';
+import { service, type Setting } from './setting.ts';
 
 const RUNS = 11;
 
@@ -41,7 +41,11 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   const { registry } = await startZooKeeper(folder, owner);
   await fillRegistry(owner, registry, 5000);
   const [zookeeper, direct] = [zooKeeperClient(owner, registry), await directReader(setting.coordinator)];
-  const settings = { 'txlens.refreshSeconds': 0, 'txlens.environments': { lab: { ...environment, registry } } };
+  const settings = {
+    'txlens.refreshSeconds': 0,
+    'txlens.environments': { lab: { ...environment, registry }, shop: environment },
+    'txlens.activeEnvironment': 'lab',
+  };
   const editor = await openWindow(owner, { settings });
 
   yield within('The VSIX', statSync(join(editor.home, '0.vsix')).size / 2 ** 20, 2, 'MB');
@@ -87,8 +91,18 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   await editor.picker.locator('.quick-input-box input').fill('cancelItem4321');
   await editor.pick(/^cancelItem4321/);
   await onScreen('Dubbo Services', 'Thing4321Service');
+  await editor.setSetting('txlens.activeEnvironment', 'shop');
+  await editor.run('txlens.invoke', { kind: 'method', service, method: 'listVariedOrders' });
+  await editor.evaluate(async (vscode) => {
+    const active = vscode.window.activeTextEditor!;
+    const text = active.document.getText().replace(/"args": \[[^\]]*/, '"args": [1900');
+    await active.edit((edit) => edit.replace(new vscode.Range(0, 0, 99, 0), text));
+    await vscode.commands.executeCommand('txlens.runCall');
+    if (!vscode.workspace.textDocuments.some(({ lineCount }) => lineCount > 1900))
+      throw new Error('No reply is shown.');
+  });
   yield within(
-    'Longest block of the extension host through all that, a page and a search',
+    'Longest block of the extension host through all that, a page, a search and a reply of 1 MB',
     await longestBlock(),
     50,
     'ms',

@@ -2,7 +2,7 @@
 
 const MOST_REMEMBERED = 5000;
 
-export interface Sighting<Stuck> {
+interface Sighting<Stuck> {
   stuck: Stuck[];
   /** More than `stuck` holds, where there were too many to read. */
   total: number;

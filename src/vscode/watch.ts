@@ -5,36 +5,15 @@ import { toProblem, type Problem } from '../core/problem.ts';
 import { showStatus } from '../core/seata/statuses.ts';
 import type { Transaction } from '../core/seata/transaction.ts';
 import { registerCommands, type Editor } from './editor.ts';
-import type { Run } from './engine.ts';
-import { firstPages } from './first-pages.ts';
 import { plain } from './labels.ts';
 import { refreshSeconds, repeat, USUAL_SECONDS } from './repeat.ts';
 import { setActiveEnvironment, userValue } from './settings.ts';
+import { stuckTransactions } from './stuck-transactions.ts';
 import { subjectOf } from './subject.ts';
-import { newlyStuck, type Sighting } from './watch-news.ts';
+import { newlyStuck } from './watch-news.ts';
 
 export const watchedEnvironments = () =>
   [userValue('watchedEnvironments')].flat().filter((name) => typeof name === 'string');
-
-async function sight(run: Run, env: string): Promise<Sighting<Transaction>> {
-  const { clusters, incomplete } = await run('getTCNameSpaces', { env });
-  const lists = await Promise.all(
-    clusters.map(({ namespace, cluster }) =>
-      firstPages((paging) =>
-        run('getAbnormalSessions', {
-          env,
-          nameSpaceDetail: { namespace, cluster },
-          abnormalSessionParam: { ...paging, withBranch: false },
-        }),
-      ),
-    ),
-  );
-  return {
-    stuck: lists.flatMap(({ pages }) => pages.flatMap(({ transactions }) => transactions)),
-    total: lists.reduce((sum, { pages }) => sum + pages[0]!.total, 0),
-    isWhole: incomplete.length === 0 && lists.every(({ isWhole }) => isWhole),
-  };
-}
 
 async function announce(env: string, count: number, first: Transaction | undefined): Promise<void> {
   const only = count === 1 && first;
@@ -54,7 +33,7 @@ export function registerWatch({ context: { globalState }, configuration, engine 
     // A wrong password that is sent every few seconds can lock its account.
     if (failing.get(env)?.kind === 'login') return;
     try {
-      const sighting = await sight(engine.run, env);
+      const sighting = await stuckTransactions(engine.run, env);
       failing.delete(env);
       // All windows share this, so neither a reload nor a second window repeats a notice.
       const { count, first, memory } = newlyStuck(globalState.get(`watch.${env}`), sighting);
@@ -85,7 +64,7 @@ export function registerWatch({ context: { globalState }, configuration, engine 
     const { env } = subjectOf('environment', given) ?? (await vscode.window.showQuickPick(choices)) ?? {};
     if (env === undefined) return;
     // What is stuck already is no news.
-    const memory = isWatched ? newlyStuck(undefined, await sight(engine.run, env)).memory : undefined;
+    const memory = isWatched ? newlyStuck(undefined, await stuckTransactions(engine.run, env)).memory : undefined;
     await globalState.update(`watch.${env}`, memory);
     const names = [...others.filter((name) => name !== env), ...(isWatched ? [env] : [])];
     await vscode.workspace.getConfiguration('txlens').update('watchedEnvironments', names, true);

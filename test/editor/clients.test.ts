@@ -67,7 +67,10 @@ test("in an untrusted workspace the user's own environments work, and the worksp
   expect(await editor.view('Environments').getByRole('treeitem').allInnerTexts()).toEqual([
     expect.stringMatching(/^lab/),
   ]);
+  await editor.start('txlens.addEnvironment');
+  await editor.picker.getByText('This workspace is not trusted').waitFor();
   await screenshot(editor.page, 'untrusted');
+  await editor.page.keyboard.press('Escape');
   // An open view would start TxLens ahead of the stand-in for another editor.
   await editor.run('workbench.view.explorer');
 });

@@ -6,7 +6,7 @@ import { beforeAll, expect, inject, test } from 'vitest';
 import type { CodeLens } from 'vscode';
 import { tcpServer } from '../stand-ins/listen.ts';
 import { screenshot } from '../support/chromium.ts';
-import { core, fileOwner } from '../support/core.ts';
+import { fileOwner } from '../support/core.ts';
 import { openWindow, type Window } from './window.ts';
 
 const { environment, xids } = inject('lab');
@@ -20,7 +20,7 @@ import lab.Model.*;
 
 public interface OrderService {
     /** 按编号查找 */
-    String find(String number, int limit);
+    Order getOrder(long id);
     String createOrder(Order order);
 }`,
   'src/lab/Orders.java': `\uFEFFpackage lab;
@@ -232,15 +232,21 @@ test("Go to Source opens the stuck transaction's method, offers several, and say
   await editor.run('notifications.clearAll');
 });
 
-test('a lens gives a call that the provider takes, and a mapper has none', async () => {
+test('a method is called from its lens, and a mapper has none', async () => {
   await open('src/lab/OrderService.java');
   const lenses = editor.page.locator('.codelens-decoration').getByText('Invoke');
   await expect.poll(() => lenses.count()).toBe(2);
   await screenshot(editor.page, 'invoke-lenses');
-  const find = { service: 'lab.OrderService:2.0.0', method: 'find(String, int)' };
-  expect((await lensesIn('src/lab/OrderService.java'))[0]).toEqual({ kind: 'method', ...find });
-  const { value } = await core({ lab: environment }).value('dubbo_invoke', { ...find, args: ['A-1', 3] });
-  expect(value).toContain('A-1');
+  await lenses.first().click();
+  await editor.page.locator('.codelens-decoration a', { hasText: 'Run on lab' }).click();
+  const shown = () =>
+    editor.evaluate(({ window }) => window.visibleTextEditors.map(({ document }) => document.getText()).join());
+  await expect.poll(shown).toMatch(/"lab.OrderService:2.0.0".*lab: \d+ ms, provider 127.0.0.1.*"id": 0,/s);
+  await screenshot(editor.page, 'invoke-from-lens');
+  await editor.run('workbench.action.closeEditorsInOtherGroups');
+  await editor.run('workbench.action.revertAndCloseActiveEditor');
+  await open('src/lab/OrderService.java');
+  await expect.poll(() => lenses.count()).toBe(2);
 
   expect(await lensesIn('src/lab/Orders.java')).toMatchObject([{ method: 'createOrder(Order)' }]);
   expect(await lensesIn('src/lab/OrderMapper.java')).toEqual([]);
@@ -249,17 +255,10 @@ test('a lens gives a call that the provider takes, and a mapper has none', async
 });
 
 test("any interface has the menu's command", async () => {
-  // While no command has this id, one of the test's own stands in.
-  const isStoodIn = await editor.evaluate(async (vscode) => {
-    if ((await vscode.commands.getCommands()).includes('txlens.invoke')) return false;
-    const show = (given: object) => void vscode.window.showInformationMessage(Object.values(given).join(' '));
-    return Boolean(vscode.commands.registerCommand('txlens.invoke', show));
-  });
   await open('src/lab/OrderMapper.java');
   await editor.page.getByText('count', { exact: true }).click({ button: 'right' });
   await editor.choose('Invoke Dubbo Method at Cursor');
-  const named = isStoodIn ? 'method lab.OrderMapper count(long)' : /OrderMapper/;
-  await expect.poll(() => editor.notice(named).count()).toBeGreaterThan(0);
+  await expect.poll(() => editor.notice(/OrderMapper/).count()).toBeGreaterThan(0);
   await editor.run('notifications.clearAll');
 });
 

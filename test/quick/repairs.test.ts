@@ -222,9 +222,13 @@ describe('the audit log', () => {
     );
   });
 
-  test('holds no argument of a Dubbo method that handles a secret', async () => {
+  test('holds no argument of a Dubbo method that handles a secret, and no credential among the attachments', async () => {
     const { problem } = core({ lab: { registry: '127.0.0.1:1', readonly: true } });
     await problem('dubbo_invoke', { service: 'Users', method: 'resetPassword', args: [7, 'hunter2'] });
-    expect(readFileSync(auditLog, 'utf8')).toMatch(/^(?!.*hunter2).*resetPassword.*"outcome":"refused"/);
+    await problem('dubbo_invoke', { service: 'Users', method: 'login', args: ['u7', 'hunter2'] });
+    await problem('dubbo_invoke', { service: 'Users', method: 'save', attachments: { sign: 'hunter2', tenant: '7' } });
+    const log = readFileSync(auditLog, 'utf8');
+    expect(log).toMatch(/resetPassword.*"outcome":"refused".*login.*"tenant":"7"/s);
+    expect(log).not.toContain('hunter2');
   });
 });

@@ -1,8 +1,9 @@
 // A call's file holds no secret, only a placeholder for one. That has no name, so it cannot ask for anything but what
 // the person gave for this very place.
 import { getNodePath, type Node } from 'jsonc-parser';
+import { isCredential, takesSecret } from '../dubbo/secret-names.ts';
 import { methodName } from '../dubbo/service-key.ts';
-import { mask, mentionsSecret, usualMasking } from '../pipeline/mask.ts';
+import { mask, usualMasking } from '../pipeline/mask.ts';
 import { HIDDEN } from '../text/redact.ts';
 import { textOrDigits } from '../text/json.ts';
 import { nodesIn, propertiesOf, sourceOf, spanOf, valueOf, type Span, type Syntax } from './syntax.ts';
@@ -16,8 +17,6 @@ interface Edit extends Span {
   content: string;
 }
 
-const takesLogin = /^(do|user|admin)?([lL]og[iIoO]n|[sS]ign[iI]n|[aA]uthenticate)(?![a-z])/;
-const credentialName = /(auth|credentials?|access[-_]?key|api-key|session([-_]?id)?|jwt|sign(ature)?|ticket)$/i;
 const credentialForm = /^Bearer \S|^eyJ[\w-]+\.[\w-]+\.|-----BEGIN [A-Z ]*PRIVATE KEY/;
 
 const hiddenIn = (value: unknown) => JSON.stringify(value).split(HIDDEN).length;
@@ -36,10 +35,9 @@ function placeOf(node: Node): string {
 
 function isSecret(node: Node, value: string, method: string): boolean {
   const steps = getNodePath(node);
-  // Java's parameters have no names in the metadata, so the method's name must do.
   const isBareText = steps[0] === 'args' && steps.length === 2 && node.type === 'string';
-  if (isBareText && (mentionsSecret(method) || takesLogin.test(method))) return true;
-  if (steps[0] === 'attachments' && credentialName.test(String(steps[1]))) return true;
+  if (isBareText && takesSecret(method)) return true;
+  if (steps[0] === 'attachments' && isCredential(String(steps[1]))) return true;
   return credentialForm.test(value) || holdsSecret(value) || steps.some((step) => holdsSecret({ [step]: value }));
 }
 

@@ -3,12 +3,13 @@ import * as z from 'zod';
 import type { Inspector } from '../dubbo/java/inspection.ts';
 import { onlyReads } from '../dubbo/reading-methods.ts';
 import { fitReply, forModel, pickFields } from '../dubbo/reply.ts';
+import { isCredential, takesSecret } from '../dubbo/secret-names.ts';
 import { methodName, parseKey } from '../dubbo/service-key.ts';
 import { incompleteLines } from '../paging.ts';
 import type { Proposal } from '../pipeline/approval.ts';
 import { DEFAULT_TOKENS, MAX_TOKENS } from '../pipeline/cap.ts';
 import type { Context } from '../pipeline/context.ts';
-import { mask, mentionsSecret } from '../pipeline/mask.ts';
+import { mask } from '../pipeline/mask.ts';
 import { fromJsonText } from '../pipeline/validate.ts';
 import { asData, oneLine } from '../text/data.ts';
 import type { Json } from '../text/json.ts';
@@ -118,8 +119,14 @@ export const dubboInvoke = change<CallInput, CallResult>({
 
   isRead: ({ service, method }, env) => onlyReads(parseKey(service).service, methodName(method), env.methods),
 
-  // Arguments have no names for masking to go by.
-  forAudit: (input) => (mentionsSecret(input.method) ? { ...input, args: HIDDEN } : input),
+  forAudit({ attachments, ...input }) {
+    const kept = Object.entries(attachments ?? {}).map(([name, value]) => [name, isCredential(name) ? HIDDEN : value]);
+    return {
+      ...input,
+      ...(takesSecret(input.method) && { args: HIDDEN }),
+      ...(attachments && { attachments: Object.fromEntries(kept) as object }),
+    };
+  },
 
   plan: (input, context) => planCall(input, context),
 

@@ -3,40 +3,25 @@ import * as vscode from 'vscode';
 import { showStatus } from '../../core/seata/statuses.ts';
 import { duration } from '../../core/text/time.ts';
 import type { Editor } from '../editor.ts';
-import { firstPages } from '../first-pages.ts';
 import { plain } from '../labels.ts';
+import { stuckTransactions } from '../stuck-transactions.ts';
 import { subjectOf } from '../subject.ts';
 import { joined } from '../views/node.ts';
-
-async function stuckTransactions({ configuration, engine: { run } }: Editor) {
-  const env = configuration.current().active;
-  const { clusters, incomplete } = await run('getTCNameSpaces', { env });
-  const lists = await Promise.all(
-    clusters.map(async ({ namespace, cluster }) => {
-      const place = { env, nameSpaceDetail: { namespace, cluster } };
-      const { pages, isWhole } = await firstPages((paging) =>
-        run('getAbnormalSessions', { ...place, abnormalSessionParam: { ...paging, withBranch: false } }),
-      );
-      return { place, isWhole, transactions: pages.flatMap((page) => page.transactions) };
-    }),
-  );
-  const items = lists.flatMap(({ place, transactions }) =>
-    transactions.map((one) => ({
-      label: plain(one.transactionName ?? one.xid),
-      description: plain(joined(showStatus(one), duration(one.ageSeconds), one.applicationId)),
-      detail: plain(one.xid),
-      transaction: { xid: one.xid, name: one.transactionName, ...place },
-    })),
-  );
-  return { items, isWhole: incomplete.length === 0 && lists.every(({ isWhole }) => isWhole) };
-}
 
 /** The transaction that a command was given, else one that the user picks from the stuck ones. */
 export async function chosenTransaction(editor: Editor, given: unknown) {
   const subject = subjectOf('transaction', given);
   if (subject) return subject;
   const progress = { location: vscode.ProgressLocation.Window, title: t`Looking for stuck transactions` };
-  const { items, isWhole } = await vscode.window.withProgress(progress, () => stuckTransactions(editor));
+  const { stuck, isWhole } = await vscode.window.withProgress(progress, () =>
+    stuckTransactions(editor.engine.run, editor.configuration.current().active),
+  );
+  const items = stuck.map((one) => ({
+    label: plain(one.transactionName ?? one.xid),
+    description: plain(joined(showStatus(one), duration(one.ageSeconds), one.applicationId)),
+    detail: plain(one.xid),
+    transaction: { xid: one.xid, name: one.transactionName, ...one.place },
+  }));
   const note = isWhole ? '' : ` ${t`Not all were listed.`}`;
   if (items.length === 0) return void vscode.window.showInformationMessage(t`No stuck transaction was found.` + note);
   const options = { placeHolder: t`Choose a stuck transaction.` + note, matchOnDescription: true, matchOnDetail: true };
