@@ -2,6 +2,7 @@ import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import manifest from './package.json' with { type: 'json' };
 
 const withoutUnused = {
   name: 'without-unused',
@@ -12,12 +13,33 @@ const withoutUnused = {
 };
 
 // Start-up reads and checks the whole of its bundle, so the largest libraries are files of their own.
-const drivers = ['mysql2', 'pg', 'undici', 'yaml', '@vscode/tree-sitter-wasm'];
+const drivers = ['mysql2', 'pg', 'undici', 'yaml', 'temporal-polyfill', '@vscode/tree-sitter-wasm'];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {
     const filter = new RegExp(`^(${drivers.join('|')}|clipboardy)$`);
     plugin.onResolve({ filter }, ({ path }) => ({ path: `./drivers/${path}.js`, external: true }));
+  },
+};
+
+const onlyVersion = {
+  name: 'only-version',
+  setup(plugin) {
+    const contents = `export const version = ${JSON.stringify(manifest.version)};`;
+    plugin.onLoad({ filter: /version\.ts$/ }, ({ path }) =>
+      path === resolve('src/version.ts') ? { contents } : undefined,
+    );
+  },
+};
+
+// Each file that imports the editor's API would otherwise copy its hundreds of names at activation.
+const oneEditorApi = {
+  name: 'one-editor-api',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    plugin.onLoad({ filter: /^/, namespace: 'api' }, () => ({ contents: "export * from 'vscode';" }));
   },
 };
 
@@ -29,7 +51,9 @@ const shared = {
   minify: true,
   // Its main file hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  plugins: [withoutUnused, driversApart],
+  plugins: [withoutUnused, driversApart, onlyVersion, oneEditorApi],
+  // A real import() would first scan a driver for its exports, and the plain script that start.ts runs has none.
+  supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
 
@@ -41,8 +65,6 @@ await Promise.all([
     outdir: 'dist',
     target: 'node26',
     define: { 'import.meta.dirname': '__dirname' },
-    // start.ts runs main.js as a plain script, which cannot use import() itself.
-    supported: { 'dynamic-import': false },
   }),
   build({
     ...shared,
@@ -50,7 +72,8 @@ await Promise.all([
     outdir: 'dist',
     // VS Code 1.105 has this Node.
     target: 'node22.19',
-    external: ['vscode'],
+    // VS Code would take a .js file for an ES module, as the manifest says, and load it the slow way.
+    outExtension: { '.js': '.cjs' },
     inject: ['src/vscode/temporal.ts'],
   }),
   // The extension copies this one file to the home folder.

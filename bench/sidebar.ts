@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { globSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openWindow, type Window } from '../test/editor/window.ts';
 import { startZooKeeper } from '../test/lab/dubbo/providers.ts';
@@ -12,18 +12,31 @@ import { service, type Setting } from './setting.ts';
 
 const RUNS = 11;
 
-/** As VS Code's own list of running extensions has it: loading our code, and our activate(). */
-async function activationTimes(editor: Window): Promise<number[]> {
-  const times: number[] = [];
-  for (let run = 0; run < 5; run++) {
+/** Stands around the installed bundle. It notes how long the thread was at loading it and in its activate(). */
+const stopwatch = `
+  const spent = (globalThis.spent = { clock: 0, cpu: 0 });
+  function count(work) {
+    const [clock, cpu] = [performance.now(), process.threadCpuUsage()];
+    const result = work();
+    const { user, system } = process.threadCpuUsage(cpu);
+    spent.cpu += (user + system) / 1000;
+    spent.clock += performance.now() - clock;
+    return result;
+  }
+  const bundle = count(() => require('./bundle.cjs'));
+  exports.activate = (context) => count(() => bundle.activate(context));`;
+
+async function activations(editor: Window) {
+  const [bundle] = globSync(join(editor.home, 'extensions/txlens.txlens-*/dist/extension.cjs'));
+  renameSync(bundle, join(dirname(bundle), 'bundle.cjs'));
+  writeFileSync(bundle, stopwatch);
+  const all: { clock: number; cpu: number }[] = [];
+  for (let run = 0; run < 7; run++) {
     Object.assign(editor, await editor.reload());
     await sleep(3000);
-    await editor.run('workbench.action.showRuntimeExtensions');
-    const entry = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'TxLens' });
-    times.push(Number(/(\d+)ms/.exec(await entry.locator('.activation-time').innerText())![1]));
-    await editor.run('workbench.action.closeAllEditors');
+    all.push(await editor.evaluate(() => (globalThis as unknown as { spent: (typeof all)[number] }).spent));
   }
-  return times;
+  return all;
 }
 
 /** Gives a function that ends the watch, with the longest that the extension host did not answer a timer. */
@@ -49,17 +62,24 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   const editor = await openWindow(owner, { settings });
 
   yield within('The VSIX', statSync(join(editor.home, '0.vsix')).size / 2 ** 20, 2, 'MB');
-  yield { ...within('Activation', 0, 50, 'ms'), ours: await activationTimes(editor) };
+  const spent = await activations(editor);
+  yield { ...within('Activation: processor time', 0, 50, 'ms'), ours: spent.map(({ cpu }) => cpu) };
+  yield {
+    ...within('The same by the clock, as the window starts', 0, 50, 'ms'),
+    ours: spent.map(({ clock }) => clock),
+  };
 
   const onScreen = (view: string, words: string) =>
     editor.page.waitForFunction(
       `[...document.querySelectorAll('[aria-label^="${view}"] [role=treeitem]')].some((row) => row.ariaLabel.includes('${words}'))`,
     );
-  const afterRefresh = async (view: string, words: string) => {
-    // The editor holds back a refresh that comes soon after another.
-    await sleep(1000);
+  async function afterRefresh(view: string, words: string, change: () => unknown): Promise<number> {
+    // The editor holds back a refresh that comes soon after another, and the last one's queries must have ended.
+    await sleep(2000);
+    await change();
+    if ((await editor.row(view, words).count()) > 0) throw new Error(`${words} was there before the refresh.`);
     return timed(() => Promise.all([editor.start('txlens.refresh'), onScreen(view, words)]));
-  };
+  }
 
   fillStore(100_000);
   const longestBlock = await watchExtensionHost(editor);
@@ -68,12 +88,12 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   const transactions = { ours: [] as number[], baseline: [] as number[] };
   const services = { ours: [] as number[], baseline: [] as number[] };
   for (let run = 0; run < RUNS; run++) {
-    sql(databasePort, `UPDATE seata.global_table SET transaction_name = 'run${run}.' ORDER BY xid LIMIT 1`);
-    transactions.ours.push(await afterRefresh('Transactions', `run${run}.`));
-    await zookeeper.create(`/dubbo/a.Run${run}Service`);
-    services.ours.push(await afterRefresh('Dubbo Services', `Run${run}Service`));
-    await zookeeper.remove(`/dubbo/a.Run${run}Service`);
-    await sleep(1000);
+    const rename = `UPDATE seata.global_table SET transaction_name = 'run${run}.' ORDER BY xid LIMIT 1`;
+    transactions.ours.push(await afterRefresh('Transactions', `run${run}.`, () => sql(databasePort, rename)));
+    const path = `/dubbo/a.Run${run}Service`;
+    services.ours.push(await afterRefresh('Dubbo Services', `Run${run}Service`, () => zookeeper.create(path)));
+    await zookeeper.remove(path);
+    await sleep(2000);
     // The Locks view asks at the same moment, and the server is the slower for it.
     const locks = direct('globalLock/query?pageNum=1&pageSize=50');
     transactions.baseline.push(await timed(() => direct('globalSession/query?status=12&pageNum=1&pageSize=20')));
@@ -98,9 +118,9 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
     const text = active.document.getText().replace(/"args": \[[^\]]*/, '"args": [1900');
     await active.edit((edit) => edit.replace(new vscode.Range(0, 0, 99, 0), text));
     await vscode.commands.executeCommand('txlens.runCall');
-    if (!vscode.workspace.textDocuments.some(({ lineCount }) => lineCount > 1900))
-      throw new Error('No reply is shown.');
   });
+  await editor.page.getByText(/shop:\s\d+\sms/).waitFor();
+  await sleep(2000);
   yield within(
     'Longest block of the extension host through all that, a page, a search and a reply of 1 MB',
     await longestBlock(),

@@ -64,7 +64,7 @@ export class Engine implements vscode.Disposable {
 
   #start(): Worker {
     const workerData: WorkerData = { translations: vscode.l10n.uri?.fsPath };
-    const worker = (this.#worker = new Worker(this.#context.asAbsolutePath('dist/worker.js'), { workerData }));
+    const worker = (this.#worker = new Worker(this.#context.asAbsolutePath('dist/worker.cjs'), { workerData }));
     const ask = askInWebview(this.#context.asAbsolutePath('media'));
     answerCalls(worker, { approve: (request: ApprovalRequest, { signal }: Caller) => ask(request, signal) });
     // Its open calls fail, and the next one starts a new thread.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { t } from '@vscode/l10n';
 import type { ClusterChoice } from '../../core/seata/seata.ts';
 import type { ResultOf } from '../../worker/tools.ts';
@@ -46,14 +47,24 @@ export const placeOf = ({ namespace, cluster, hasRepairApi }: Cluster): Place =>
   hasRepairApi,
 });
 
+/** The only cluster that the last look found. */
+let likely: Place | undefined;
+
 /** The rows of the only cluster, or a level with a row for each cluster. */
 export async function perCluster(run: Run, load: (place: Place) => Promise<Node[]>): Promise<Node[]> {
+  // It is nearly always the same again, so its rows are asked for meanwhile.
+  const early = likely && { place: likely, rows: load(likely) };
+  early?.rows.catch(() => {});
   const { clusters, incomplete } = await run('getTCNameSpaces', {});
-  const rows = clusters.map((cluster) => ({
-    label: `${cluster.namespace}/${cluster.cluster}`,
-    icon: 'type-hierarchy',
-    expanded: true,
-    children: () => load(placeOf(cluster)),
-  }));
-  return [...gapNodes(incomplete), ...(rows.length === 1 ? await rows[0]!.children() : rows)];
+  const places = clusters.map(placeOf);
+  likely = places.length === 1 ? places[0] : undefined;
+  const rows = likely
+    ? await (early && isDeepStrictEqual(early.place, likely) ? early.rows : load(likely))
+    : places.map((place) => ({
+        label: `${place.nameSpaceDetail.namespace}/${place.nameSpaceDetail.cluster}`,
+        icon: 'type-hierarchy',
+        expanded: true,
+        children: () => load(place),
+      }));
+  return [...gapNodes(incomplete), ...rows];
 }
