@@ -82,6 +82,10 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   }
 
   fillStore(100_000);
+  // The first change of a setting starts VS Code's JSON extension, which holds the host for 300 ms.
+  await editor.setSetting('txlens.codeLens', true);
+  await editor.setSetting('txlens.codeLens', false);
+  await sleep(3000);
   const longestBlock = await watchExtensionHost(editor);
   const cold = await timed(() => Promise.all([editor.openSidebar(), onScreen('Transactions', 'RollbackFailed')]));
 
@@ -111,21 +115,25 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   await editor.picker.locator('.quick-input-box input').fill('cancelItem4321');
   await editor.pick(/^cancelItem4321/);
   await onScreen('Dubbo Services', 'Thing4321Service');
+  yield within(
+    'Longest block of the extension host through all that, a page and a search',
+    await longestBlock(),
+    50,
+    'ms',
+  );
+
   await editor.setSetting('txlens.activeEnvironment', 'shop');
   await editor.run('txlens.invoke', { kind: 'method', service, method: 'listVariedOrders' });
   await editor.evaluate(async (vscode) => {
     const active = vscode.window.activeTextEditor!;
     const text = active.document.getText().replace(/"args": \[[^\]]*/, '"args": [1900');
     await active.edit((edit) => edit.replace(new vscode.Range(0, 0, 99, 0), text));
-    await vscode.commands.executeCommand('txlens.runCall');
   });
+  await sleep(3000);
+  const blockOfReply = await watchExtensionHost(editor);
+  await editor.run('txlens.runCall');
   await editor.page.getByText(/shop:\s\d+\sms/).waitFor();
   await sleep(2000);
-  yield within(
-    'Longest block of the extension host through all that, a page, a search and a reply of 1 MB',
-    await longestBlock(),
-    50,
-    'ms',
-  );
+  yield within('The same for a Dubbo reply of 1 MB', await blockOfReply(), 50, 'ms');
   fillStore(20);
 }

@@ -40,7 +40,10 @@ export async function goToSource(editor: Editor, given: unknown): Promise<void> 
   const folders = trustedFolders();
   const transaction = await chosenTransaction(editor, given);
   if (!transaction) return;
-  const { name } = transaction;
+  // A lock's row knows only its holder's xid.
+  const { xid, env, nameSpaceDetail } = transaction;
+  const lookUp = () => editor.engine.run('queryGlobalSession', { env, nameSpaceDetail, paramDto: { xid } });
+  const name = transaction.name ?? (nameSpaceDetail && (await lookUp()).transactions[0]?.transactionName);
   if (!name) {
     const next = t`Search the application's log for its xid to see where it began.`;
     throw new Problem('not-found', t`The name of this transaction is not known.`, next);
