@@ -57,6 +57,9 @@ const shared = {
   logLevel: 'warning',
 };
 
+// A library is bundled as it is written.
+const library = { ...shared, plugins: [], supported: {} };
+
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
@@ -85,19 +88,17 @@ await Promise.all([
     define: { 'import.meta.dirname': '__dirname' },
   }),
   build({
-    ...shared,
+    ...library,
     entryPoints: Object.fromEntries(drivers.map((name) => [name, createRequire(import.meta.url).resolve(name)])),
     outdir: 'dist/drivers',
     target: 'node22.19',
-    plugins: [],
   }),
   // An ES module that looks for its own folder, and that is imported like the drivers.
   build({
-    ...shared,
+    ...library,
     entryPoints: ['clipboardy'],
     outfile: 'dist/drivers/clipboardy.js',
     target: 'node26',
-    plugins: [],
     define: { 'import.meta.url': 'moduleUrl' },
     banner: { js: "'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
     footer: { js: 'module.exports = module.exports.default;' },

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { dubboGetServiceDetail } from '../core/operations/dubbo-get-service-detail.ts';
 import { dubboListEnvs } from '../core/operations/dubbo-list-envs.ts';
 import { dubboListServices } from '../core/operations/dubbo-list-services.ts';
@@ -41,8 +42,16 @@ export function perform<Input extends object, Result>(
   input: unknown,
   { signal, notify }: Caller<Progress>,
 ) {
-  const approver: Host['approver'] = async (...asking) => {
-    const approved = await host.approver(...asking);
+  const approver: Host['approver'] = async (request, ended) => {
+    const approved = await host.approver(request, ended);
+    // The pipeline's own words for a no are addressed to a model.
+    if (!approved && !ended.aborted) {
+      throw new Problem(
+        'refused',
+        t`The call was not approved. Nothing was sent.`,
+        t`Call again if it is still wanted.`,
+      );
+    }
     if (approved) notify('approved');
     return approved;
   };

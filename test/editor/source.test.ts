@@ -238,10 +238,18 @@ test('a method is called from its lens, and a mapper has none', async () => {
   await expect.poll(() => lenses.count()).toBe(2);
   await screenshot(editor.page, 'invoke-lenses');
   await lenses.first().click();
-  await editor.page.locator('.codelens-decoration a', { hasText: 'Run on lab' }).click();
+  const run = editor.page.locator('.codelens-decoration a', { hasText: 'Run on lab' });
+  await run.waitFor();
+  await editor.evaluate(async ({ window: { activeTextEditor }, Range }) => {
+    const text = activeTextEditor!.document.getText().replace('"0"', '1694000000000087810');
+    await activeTextEditor!.edit((edit) => edit.replace(new Range(0, 0, 99, 0), text));
+  });
+  await run.click();
   const shown = () =>
     editor.evaluate(({ window }) => window.visibleTextEditors.map(({ document }) => document.getText()).join());
-  await expect.poll(shown).toMatch(/"lab.OrderService:2.0.0".*lab: \d+ ms, provider 127.0.0.1.*"id": 0,/s);
+  await expect
+    .poll(shown)
+    .toMatch(/"lab.OrderService:2.0.0".*lab: \d+ ms, provider 127.0.0.1.*"id": 1694000000000087810,/s);
   await screenshot(editor.page, 'invoke-from-lens');
   await editor.run('workbench.action.closeEditorsInOtherGroups');
   await editor.run('workbench.action.revertAndCloseActiveEditor');

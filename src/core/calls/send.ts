@@ -37,7 +37,6 @@ export async function sendCall(
   const call = soundCall(readCall(takeOutSecrets(document).text));
 
   let real: Json = null;
-  let isDeclined = false;
   const operation: typeof dubboInvoke = {
     ...dubboInvoke,
     forAudit: (given) => dubboInvoke.forAudit!({ ...given, ...call }),
@@ -52,19 +51,11 @@ export async function sendCall(
       return { ...plan, send };
     },
   };
-  const approver: Host['approver'] = async (...asking) => !(isDeclined = !(await host.approver(...asking)));
   const masking = orUndefined(() => host.configuration.current().environment(env)) ?? usualMasking;
   const time = Date.now();
-  const outcome = await perform({ ...host, approver }, operation, { ...input, env, provider });
+  const outcome = await perform(host, operation, { ...input, env, provider });
 
-  // The pipeline's own words for this are addressed to a model.
-  const declined = {
-    cause: t`The call was not approved. Nothing was sent.`,
-    next: t`Call again if it is still wanted.`,
-  };
-  const ending = outcome.ok
-    ? { result: outcome.value, real }
-    : { problem: { ...outcome.problem, ...(isDeclined ? declined : {}) } };
+  const ending = outcome.ok ? { result: outcome.value, real } : { problem: outcome.problem };
   const sent = { env, call, time, warnings: outcome.warnings, masking, ending };
   const failure = await attempt(remember(sent));
   if (isProblem(failure)) sent.warnings.push(t`The call is not in the history. ${failure.message}`);
