@@ -64,6 +64,8 @@ test('the sample needs no server, and its page passes axe in every theme and in 
 test('the lab is added, its stuck transaction has a badge, and a click on that shows the changed value', async () => {
   await editor.start('txlens.addEnvironment');
   await editor.type('start from an example', coordinator.url);
+  await editor.picker.getByPlaceholder('What is at').waitFor();
+  await editor.pick('Seata');
   await editor.type('User name', 'seata');
   await editor.type('Password of seata', 'seata');
   await editor.type('A name for the environment', 'lab');
@@ -158,6 +160,17 @@ test('Reveal takes a person, and what is exported stays masked and opens again',
   );
   await editor.webview.getByText('This is saved evidence.').waitFor();
   expect(await phones()).toBe('138****5678 139****1111 137****2222 Changed since');
+  await editor.run('workbench.action.closeAllEditors');
+});
+
+test('a file that is no evidence gives a page with the cause', async () => {
+  await editor.evaluate(
+    (vscode, path) => vscode.commands.executeCommand('txlens.openEvidence', vscode.Uri.file(path)),
+    join(editor.home, 'data/User/settings.json'),
+  );
+  await editor.webview.getByText('is not an evidence file').waitFor();
+  expect(await seriousFindings(editor.webview)).toEqual([]);
+  await screenshot(editor.page, 'no-diagnosis');
   await editor.run('workbench.action.closeAllEditors');
 });
 

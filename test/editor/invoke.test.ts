@@ -235,10 +235,12 @@ test('two environments are compared in the diff editor', async () => {
   expect(await writeCount()).toBe(before + 2);
 });
 
-test("an untrusted workspace's call causes no request", async () => {
+test("neither activation nor an untrusted workspace's call causes a request", async () => {
   let connections = 0;
   const silent = await tcpServer(owner, () => connections++);
-  const settings = { 'txlens.environments': { lab: { registry: `zookeeper://127.0.0.1:${silent.port}` } } };
+  const settings = {
+    'txlens.environments': { lab: { registry: `zookeeper://127.0.0.1:${silent.port}`, 'seata.url': silent.url } },
+  };
   editor = await openWindow(owner, { files, settings, isTrusted: false });
   await openSaved();
   await lens('Trust this workspace').waitFor();

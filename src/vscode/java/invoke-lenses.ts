@@ -28,7 +28,7 @@ export function showInvokeLenses(engine: Engine): vscode.Disposable {
   let savedAt = 0;
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    if (!vscode.workspace.isTrusted || !vscode.workspace.getConfiguration(undefined, document).get(SETTING)) return [];
+    if (!vscode.workspace.isTrusted || !vscode.workspace.getConfiguration().get(SETTING)) return [];
     const text = document.getText();
     if (!/\binterface\s|dubbo/i.test(text)) return [];
     const since = Math.max(savedAt, Date.now() - RESCAN_MS);
