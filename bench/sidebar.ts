@@ -55,7 +55,6 @@ export async function* sidebar(setting: Setting): AsyncGenerator<Figure> {
   await fillRegistry(owner, registry, 5000);
   const [zookeeper, direct] = [zooKeeperClient(owner, registry), await directReader(setting.coordinator)];
   const settings = {
-    'txlens.refreshSeconds': 0,
     'txlens.environments': { lab: { ...environment, registry }, shop: environment },
     'txlens.activeEnvironment': 'lab',
   };

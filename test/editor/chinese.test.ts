@@ -20,7 +20,7 @@ test('views, errors, a diagnosis and its page are in Chinese', async () => {
     down: { 'seata.url': '127.0.0.1:1' },
   });
   await editor.openSidebar();
-  await editor.row('事务', /^无法连接/).waitFor();
+  await editor.row('事务', /^无法访问/).waitFor();
   await screenshot(editor.page, 'zh unreachable');
 
   await editor.row('环境', /^lab/).click();

@@ -26,6 +26,7 @@ const badge = () =>
     .getByRole('tab', { name: /^TxLens/ })
     .locator('.badge-content')
     .innerText();
+const refreshEvery = (seconds: number) => editor.setSetting('txlens.refreshSeconds', seconds);
 const clipboard = () => editor.evaluate((vscode) => vscode.env.clipboard.readText());
 
 /** The coordinator's password is not among them: it is in the editor's secret storage. */
@@ -37,7 +38,7 @@ const useKeys = (more: object) =>
 beforeAll(async () => {
   [xid] = await play('dirty-write');
   coordinator = await forwarder(owner, lab.coordinator.url);
-  editor = await openWindow(owner, { settings: { 'txlens.refreshSeconds': 1 } });
+  editor = await openWindow(owner);
   await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
 });
 
@@ -108,6 +109,7 @@ test("the page's buttons give the SQL and the retry, and the page then shows the
 });
 
 test('a watched environment gives one notice, which leads to the page', async () => {
+  await refreshEvery(1);
   await editor.run('txlens.watch', { kind: 'environment', env: 'lab' });
   await editor.row('Environments', /^lab · active · watched/).waitFor();
   run(`CREATE TABLE account.contact (id INT PRIMARY KEY, phone VARCHAR(20), note VARCHAR(40));
@@ -182,6 +184,9 @@ test('locks are grouped by table, and each view has a search and copies several 
   await editor.row('Locks', 'stock · 2 · stock').waitFor();
   await editor.row('Locks', 'contact · 1 · account').waitFor();
   await screenshot(editor.page, 'locks');
+  await refreshEvery(0);
+  // The change of a setting redraws the views once more.
+  await sleep(2000);
 
   await editor.row('Locks', /^stock:10/).click();
   await editor.webview.getByText('It is running and within its timeout.').waitFor();
@@ -207,6 +212,7 @@ test('locks are grouped by table, and each view has a search and copies several 
 
 test('a server that goes away is a row with the cause, and comes back by itself', async () => {
   await useKeys({});
+  await refreshEvery(1);
   coordinator.setUp(false);
   await editor.row('Transactions', /^Cannot reach/).waitFor();
   await editor.row('Locks', /^Try Again/).waitFor();

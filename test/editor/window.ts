@@ -15,6 +15,8 @@ const quietSettings = {
   'extensions.autoCheckUpdates': false,
   'json.schemaDownload.enable': false,
   'security.workspace.trust.startupPrompt': 'never',
+  // The editor loses the row of an open menu while it redraws.
+  'txlens.refreshSeconds': 0,
   'remote.autoForwardPorts': false,
 };
 

@@ -10,7 +10,7 @@ import type { Engine, Finished } from '../engine.ts';
 import { outcomeWord, plain } from '../labels.ts';
 import { withApprovalProgress } from '../progress.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
-import type { Row } from '../views/tree.ts';
+import { rowsOfMenu, type Row } from '../views/tree.ts';
 import { pickTargets } from './repair-targets.ts';
 
 function headline(outcome: Finished<Report>): string {
@@ -50,8 +50,8 @@ export async function runRepair(engine: Engine, name: ActionName, input: InputOf
 export async function repair(engine: Engine, command: string, clicked?: Row, selected?: Row[]): Promise<void> {
   const { name, force } = repairCommands.get(command)!;
   const title = titleOf(name, force);
-  const rows = (selected ?? (clicked ? [clicked] : [])).flatMap(({ node }) =>
-    node?.repair?.commands.includes(command) ? node.repair.target : [],
+  const rows = rowsOfMenu(clicked, selected).flatMap(({ node }) =>
+    node.repair?.commands.includes(command) ? node.repair.target : [],
   );
   if (rows.length > 1 && rows.some(({ branchId }) => branchId)) {
     return void vscode.window.showInformationMessage(t`${title}: choose one at a time.`);

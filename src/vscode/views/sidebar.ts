@@ -15,7 +15,7 @@ import { pollWhileVisible } from './polling.ts';
 import type { Search } from './search.ts';
 import { serviceNodes, serviceSearch } from './services.ts';
 import { transactionNodes, transactionSearch } from './transactions.ts';
-import { Tree, type Row } from './tree.ts';
+import { rowsOfMenu, Tree, type Row } from './tree.ts';
 
 /** A failed search keeps the row that ends it. */
 function searchable<Filter>(
@@ -35,7 +35,8 @@ function searchable<Filter>(
 }
 
 function copy(clicked?: Row, selected?: readonly Row[]) {
-  const rows = selected ?? (clicked ? [clicked] : (Tree.lastUsed?.view.selection ?? []));
+  const given = rowsOfMenu(clicked, selected);
+  const rows = given.length > 0 ? given : (Tree.lastUsed?.view.selection ?? []);
   const lines = new Set(rows.map(({ node }) => node.copy ?? node.label));
   return lines.size > 0 && vscode.env.clipboard.writeText([...lines].join('\n'));
 }
@@ -95,9 +96,16 @@ export function registerSidebar(
     for (const tree of trees) tree.refresh({ outdated });
   });
 
-  // Agents and other processes write the log too, and any entry may be a repair.
+  // Agents and other processes write the log too. A call with a backup is a repair that was sent.
   const logFile = auditPath();
-  const onEntry = () => [audit, transactions.tree, locks.tree].forEach((tree) => tree.refresh());
+  async function followLog(): Promise<void> {
+    audit.refresh();
+    const affected = [transactions.tree, locks.tree];
+    const isSeen = affected.some(({ view }) => view.visible);
+    const newest = isSeen ? await engine.execute('readAuditLog', { limit: 1 }) : undefined;
+    if (!newest?.ok || newest.value.calls[0]?.backup) for (const tree of affected) tree.refresh();
+  }
+  const onEntry = () => void followLog().catch(console.error);
   watchFile(logFile, { interval: 500, persistent: false }, onEntry);
 
   const commands = registerCommands({

@@ -15,6 +15,12 @@ export interface Row {
   loaded?: Promise<Row[]>;
 }
 
+/** The rows that a menu was opened on. There are none if the view was redrawn at that moment and lost one. */
+export function rowsOfMenu(clicked?: Row | null, selected?: readonly (Row | null)[]): readonly Row[] {
+  const rows = selected ?? [clicked];
+  return rows.every((row) => row?.node) ? (rows as Row[]) : [];
+}
+
 /** Ids keep rows expanded across a refresh. A row that a moving list shows on two pages is kept once. */
 function adopt(parent: Row, nodes: Node[], earlier: Row[] = []): Row[] {
   const rows = nodes.map((node) => ({ node, parent, id: `${parent.id}/${node.key ?? node.label}` }));
@@ -81,15 +87,14 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     this.#show({ ...this.#root, loaded: undefined });
   }
 
-  /** Reads all that is open behind the scenes, as the editor ignores clicks on a view while that loads. */
+  /** Reads behind the scenes and redraws only a change, as the editor loses track of a row while it redraws. */
   async poll(): Promise<void> {
     // A wrong password that is sent every few seconds can lock its account.
     if (this.#isRefused || !this.#root.loaded) return;
     const before = this.#changes;
-    const root = { ...this.#root };
-    await this.#root.loaded;
-    await this.#loadOpen(root);
-    if (before === this.#changes) this.#show(root);
+    const root = { ...this.#root, loaded: undefined };
+    const isSame = (await this.#describe(this.#root)) === (await this.#describe(root));
+    if (!isSame && before === this.#changes) this.#show(root);
   }
 
   loadMore(row: Row): void {
@@ -132,10 +137,12 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     return rows;
   }
 
-  async #loadOpen(parent: Row): Promise<void> {
-    const rows = await (parent.loaded = this.#load(parent));
+  /** All that is open under a row, as text. It loads what is not yet loaded. */
+  async #describe(parent: Row): Promise<string> {
+    const rows = await (parent.loaded ??= this.#load(parent));
     const open = rows.filter(({ id, node }) => node.children && (this.#isOpen.get(id) ?? node.expanded));
-    await Promise.all(open.map((row) => this.#loadOpen(row)));
+    const below = await Promise.all(open.map((row) => this.#describe(row)));
+    return JSON.stringify(rows.map(({ node }) => node)) + below.join();
   }
 
   dispose(): void {
