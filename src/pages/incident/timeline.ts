@@ -86,13 +86,14 @@ export function timelineOf(one: Case, collectedAt: string): Timeline {
   const known = [...times].filter((time) => time !== undefined).sort((a, b) => a - b);
   const origin = began ?? known[0];
   const alike = [...Map.groupBy(known, (time) => offset(time - origin!)).values()];
-  const share = Math.ceil(alike.length / MAX_COLUMNS);
-  const shared = Map.groupBy(alike, (_, at) => Math.floor(at / share));
+  const shared = Map.groupBy(alike, (_, at) => Math.floor((at * MAX_COLUMNS) / alike.length));
   const moments: (number | undefined)[][] = [...shared.values()].map((groups) => groups.flat());
   if (times.has(undefined)) moments.splice(began === undefined ? 0 : 1, 0, [undefined]);
 
-  const heading = ([first]: (number | undefined)[]) =>
-    first === undefined ? t`Time not known` : offset(first - origin!) + (share > 1 ? '…' : '');
+  function heading(moment: (number | undefined)[]): string {
+    const [first, ...later] = new Set(moment.map((time) => time !== undefined && offset(time - origin!)));
+    return first ? first + (later.length > 0 ? '…' : '') : t`Time not known`;
+  }
   const elapsed = origin === undefined ? '' : ` ${offset(Date.parse(collectedAt) - origin)}`;
   return {
     columns: [...moments.map(heading), t`When read` + elapsed],
