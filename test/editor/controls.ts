@@ -58,7 +58,7 @@ export function controls(page: Page, probe: Socket) {
 
     /** Answers the input box whose prompt has these words. */
     async type(prompt: string | RegExp, text: string): Promise<void> {
-      await picker.getByText(prompt).first().waitFor();
+      await picker.getByText(prompt).filter({ visible: true }).first().waitFor();
       await picker.locator('.quick-input-box input').fill(text);
       await page.keyboard.press('Enter');
     },

@@ -13,6 +13,9 @@ import { writePasswords } from './passwords.ts';
 /** Add Environment gives no environment this name, so no saved dubbo-admin login can pass the test for it. */
 const TRIAL = '(new)';
 
+/** VS Code shows only three notifications in quick succession, so progress for quick tries would hide the outcome. */
+const SLOW_MS = 500;
+
 export const addressIn = ({ keys, account }: Entry) => asText(keys[account.address]);
 
 export const passwordOf = (entry: Entry): StoredPasswords =>
@@ -25,9 +28,10 @@ export async function tryEntry({ engine }: Editor, entry: Entry): Promise<Check[
     passwords: new Map([[TRIAL, passwordOf(entry)]]),
   };
   const title = plain(t`Connecting to ${withoutCredentials(addressIn(entry)).split('?')[0]!}`);
-  const { checks } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () =>
-    engine.call('trySettings', settings),
-  );
+  const trying = engine.call('trySettings', settings);
+  const place = { location: vscode.ProgressLocation.Notification, title };
+  const slow = setTimeout(() => void vscode.window.withProgress(place, () => trying.catch(() => {})), SLOW_MS);
+  const { checks } = await trying.finally(() => clearTimeout(slow));
   return checks.filter(({ part, status }) => status === 'fails' || (status !== 'unset' && part !== 'configuration'));
 }
 
