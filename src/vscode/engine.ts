@@ -27,11 +27,11 @@ export type Run = <Name extends ToolName>(
 /** The extension's way to the core, which runs on a thread of its own. That starts with the first call. */
 export class Engine implements vscode.Disposable {
   readonly #context: vscode.ExtensionContext;
-  readonly #settings: () => EditorSettings | Promise<EditorSettings>;
+  readonly #settings: () => Promise<EditorSettings>;
   #worker: Worker | undefined;
   #configured: Promise<unknown> | undefined;
 
-  constructor(context: vscode.ExtensionContext, settings: () => EditorSettings | Promise<EditorSettings>) {
+  constructor(context: vscode.ExtensionContext, settings: () => Promise<EditorSettings>) {
     this.#context = context;
     this.#settings = settings;
   }

@@ -14,7 +14,7 @@ import { readPasswords } from './setup/passwords.ts';
 /** Only the user's own value counts. An agent can edit a workspace's files, and a cloned repository brings its own. */
 export const userValue = (key: string) => vscode.workspace.getConfiguration('txlens').inspect(key)?.globalValue;
 
-const setUserValue = async (key: string, value: unknown) =>
+export const setUserValue = async (key: string, value: unknown) =>
   vscode.workspace.getConfiguration('txlens').update(key, value, vscode.ConfigurationTarget.Global);
 
 const editorSettings = (): EditorSettings => ({

@@ -7,7 +7,7 @@ import type { Transaction } from '../core/seata/transaction.ts';
 import { registerCommands, type Editor } from './editor.ts';
 import { plain } from './labels.ts';
 import { refreshSeconds, repeat, USUAL_SECONDS } from './repeat.ts';
-import { setActiveEnvironment, userValue } from './settings.ts';
+import { setActiveEnvironment, setUserValue, userValue } from './settings.ts';
 import { stuckTransactions } from './stuck-transactions.ts';
 import { subjectOf } from './subject.ts';
 import { newlyStuck } from './watch-news.ts';
@@ -67,7 +67,7 @@ export function registerWatch({ context: { globalState }, configuration, engine 
     const memory = isWatched ? newlyStuck(undefined, await stuckTransactions(engine.run, env)).memory : undefined;
     await globalState.update(`watch.${env}`, memory);
     const names = [...others.filter((name) => name !== env), ...(isWatched ? [env] : [])];
-    await vscode.workspace.getConfiguration('txlens').update('watchedEnvironments', names, true);
+    await setUserValue('watchedEnvironments', names);
   }
 
   follow();

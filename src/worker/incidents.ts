@@ -7,7 +7,7 @@ import { incidentBody, type Mode } from '../pages/incident/body.ts';
 import { incidentOf } from '../pages/incident/incident.ts';
 import { toMarkdown } from '../pages/incident/markdown.ts';
 import type { Caller } from './calls.ts';
-import { perform, succeeded, type Progress } from './tools.ts';
+import { perform, orThrow, type Progress } from './tools.ts';
 
 export type Question = Partial<Record<'xid' | 'table' | 'pk' | 'text' | 'file' | 'env', string | undefined>> & {
   nameSpaceDetail?: object | undefined;
@@ -16,7 +16,7 @@ export type Question = Partial<Record<'xid' | 'table' | 'pk' | 'text' | 'file' |
 export const incidentCalls = (host: Host) => ({
   /** All that a transaction page needs, so that Reveal and Export show the very moment that the page does. */
   async incident({ question, origin }: { question: Question; origin: Mode['origin'] }, caller: Caller<Progress>) {
-    const outcome = succeeded(await perform(host, inspectTransaction, question, caller));
+    const outcome = orThrow(await perform(host, inspectTransaction, question, caller));
     const [usual, revealed] = [incidentOf(outcome.value), incidentOf(outcome.withMasking(false))];
     const isMasked = JSON.stringify(usual) !== JSON.stringify(revealed);
     // What leaves the editor is masked, whatever the environment's setting and the page's state.
@@ -37,7 +37,7 @@ export const incidentCalls = (host: Host) => ({
 
   /** The SQL that gets a rollback through: for each database the text, or the private file that has it. */
   async mendingSql(input: { xid: string; env: string }, caller: Caller<Progress>) {
-    const { sql, notChecked } = succeeded(await perform(host, analyzeUndoLog, input, caller)).value;
+    const { sql, notChecked } = orThrow(await perform(host, analyzeUndoLog, input, caller)).value;
     return {
       scripts: sql.map(({ steps, ...script }) => ({ ...script, text: steps && showSteps(steps) })),
       gaps: notChecked.filter(({ failed }) => failed).map(({ what, mend }) => `${what} ${mend}`),

@@ -15,7 +15,7 @@ import type { Context } from '../core/pipeline/context.ts';
 import type { Host } from '../core/pipeline/execute.ts';
 import { localZone } from '../core/text/time.ts';
 import type { Caller } from './calls.ts';
-import { perform, succeeded, type Progress } from './tools.ts';
+import { perform, orThrow, type Progress } from './tools.ts';
 
 type Asking = Caller<Progress>;
 
@@ -32,7 +32,7 @@ function typesFor(host: Host, caller: Asking): ReadTypes {
       run: async (_, context) => void (found = await work(context)),
       render: () => '',
     });
-    succeeded(await perform(host, operation, {}, caller));
+    orThrow(await perform(host, operation, {}, caller));
     return found as T;
   };
 }

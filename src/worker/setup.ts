@@ -4,10 +4,10 @@ import { checkConnections } from '../core/operations/check-connections.ts';
 import type { Host } from '../core/pipeline/execute.ts';
 import type { WorkspaceFile } from '../core/setup/suggestions.ts';
 import type { Caller } from './calls.ts';
-import { perform, succeeded, type Progress } from './tools.ts';
+import { perform, orThrow, type Progress } from './tools.ts';
 
 async function check(host: Host, env: string | undefined, caller: Caller<Progress>) {
-  const outcome = succeeded(await perform(host, checkConnections, { env }, caller));
+  const outcome = orThrow(await perform(host, checkConnections, { env }, caller));
   return { ...outcome.value, report: outcome.text('person') };
 }
 

@@ -59,7 +59,7 @@ export function perform<Input extends object, Result>(
   return execute({ ...host, approver }, operation, input, { client, signal, onProgress });
 }
 
-export function succeeded<Result>(outcome: Outcome<Result>) {
+export function orThrow<Result>(outcome: Outcome<Result>) {
   if (!outcome.ok) throw Problem.from(outcome.problem);
   return outcome;
 }
@@ -70,7 +70,7 @@ export function toolCalls(host: Host) {
   const outcomeOf = ({ tool, input }: Request, caller: Caller<Progress>) =>
     perform(host, tools[tool] as Operation, input, caller);
   return {
-    run: async (request: Request, caller: Caller<Progress>) => succeeded(await outcomeOf(request, caller)).value,
+    run: async (request: Request, caller: Caller<Progress>) => orThrow(await outcomeOf(request, caller)).value,
     async execute(request: Request, caller: Caller<Progress>) {
       const outcome = await outcomeOf(request, caller);
       return { ...outcome, withMasking: undefined, text: outcome.text('person') };
