@@ -1,14 +1,13 @@
 import { t } from '@vscode/l10n';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { createHost } from '../core/host.ts';
 import { operations } from '../core/operations/index.ts';
-import type { Approver } from '../core/pipeline/approval.ts';
 import { describeProblem } from '../core/pipeline/execute.ts';
 import { toProblem } from '../core/problem.ts';
 import { version } from '../version.ts';
 import { exitOnceWritten, WRONG_USAGE } from './exit.ts';
 import { loadTranslations } from './locale.ts';
 import type { LoginOptions } from './login.ts';
+import { configFileOf, hostOf, withExamples } from './program.ts';
 
 loadTranslations();
 
@@ -20,9 +19,7 @@ const program = new Command('txlens')
   .showHelpAfterError(t`Run txlens --help to see the usage.`)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USAGE));
 
-const askInBrowser: Approver = async (...asking) => (await import('./browser-approval.ts')).askInBrowser(...asking);
-const configFile = () => program.opts<{ config?: string }>().config;
-const host = () => createHost(askInBrowser, configFile());
+const host = () => hostOf(program);
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -34,7 +31,7 @@ program
   .description(t`serve MCP over stdio`)
   .option('--editor', t`relay to the running editor, which has its own environments and shows the approvals`)
   .action(async ({ editor }: { editor?: boolean }) => {
-    if (editor && configFile() !== undefined)
+    if (editor && configFileOf(program) !== undefined)
       program.error(t`--editor uses the editor's configuration. Leave out --config.`);
     if (editor) (await import('../mcp/relay/relay.ts')).relayStdio();
     else await (await import('../mcp/stdio.ts')).serveLines(host(), process.stdin, process.stdout);
@@ -46,14 +43,12 @@ program
   .option('--port <number>', t`the port; 0 takes a free one`, parsePort, 7391)
   .action(async ({ port }: { port: number }) => (await import('./serve.ts')).serve(host(), port));
 
-program
-  .command('call')
+withExamples(program.command('call'), `txlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .description(t`run one tool`)
   .argument('<tool>')
   .argument('[json]', t`its arguments, or - to read them from stdin`, '{}')
   .option('--json', t`print the whole result as exact JSON`)
   .addHelpText('after', () => `\n${operations.map(({ name, summary }) => `${name}\n  ${summary}`).join('\n')}`)
-  .addHelpText('after', `\ntxlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .action(async (tool: string, json: string, options: { json?: boolean }) => {
     exitOnceWritten(await (await import('./call.ts')).call(host(), tool, json, options));
   });
