@@ -34,7 +34,10 @@ program
     if (editor && configFileOf(program) !== undefined)
       program.error(t`--editor uses the editor's configuration. Leave out --config.`);
     if (editor) (await import('../mcp/relay/relay.ts')).relayStdio();
-    else await (await import('../mcp/stdio.ts')).serveLines(host(), process.stdin, process.stdout);
+    else
+      await (
+        await import('../mcp/stdio.ts')
+      ).serveLines(host(), process.stdin, process.stdout, () => exitOnceWritten(0));
   });
 
 program

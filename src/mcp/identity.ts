@@ -2,7 +2,7 @@
 import { version } from '../version.ts';
 
 export const serverInfo = { name: 'txlens', title: 'TxLens', version };
-export const capabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
+export const capabilities = { tools: { listChanged: true }, prompts: { listChanged: true }, completions: {} };
 
 export const INSTRUCTIONS =
   'TxLens diagnoses Apache Seata transactions and calls Apache Dubbo services. ' +

@@ -21,8 +21,10 @@ export function transactionPrompt(target: { xid: string; env?: string | undefine
   return `${t`Look into this Seata transaction with TxLens.`}\n${call} ${FOLLOW_UP}`;
 }
 
+type Workflow = Prompt & { text: (given: Given) => string };
+
 /** A function, as translations load after modules do. */
-export const prompts = (): (Prompt & { text: (given: Given) => string })[] => [
+const workflows = (): Workflow[] => [
   {
     name: 'triage',
     description: t`Find out why a Seata transaction is stuck`,
@@ -54,3 +56,15 @@ export const prompts = (): (Prompt & { text: (given: Given) => string })[] => [
       `Call healthCheck, then diagnoseTransaction on one xid of each cause. Keep harmless rows apart from real trouble. ${REPORT}`,
   },
 ];
+
+/** `env` comes last, as some clients take a prompt's arguments by their place. */
+export const prompts = (): Workflow[] =>
+  workflows().map((workflow) => ({
+    ...workflow,
+    arguments: [
+      ...(workflow.arguments ?? []),
+      { name: 'env', description: t`The environment. Leave it empty for the active one` },
+    ],
+    text: ({ env, ...given }) =>
+      workflow.text(given) + (env?.trim() ? ` Pass ${argumentsOf({ env })} to every tool.` : ''),
+  }));

@@ -1,24 +1,29 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-} from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { findOperation, usableOperations } from '../core/operations/index.ts';
 import { Client } from '../core/pipeline/client.ts';
 import { execute, type Host } from '../core/pipeline/execute.ts';
 import { isProblem } from '../core/problem.ts';
 import { capabilities, INSTRUCTIONS, serverInfo } from './identity.ts';
-import { prompts } from './prompts.ts';
+import { servePrompts } from './serve-prompts.ts';
 import { toTool } from './tools.ts';
 
-/** The server for one client. Closing its transport ends that client's calls and its open approvals. */
-export function createServer(host: Host): Server {
+/** The SDK aborts with the client's own words as the reason, which would be thrown and logged as a fault of ours. */
+function withPlainReason(signal: AbortSignal): AbortSignal {
+  if (signal.aborted) return AbortSignal.abort();
+  const plain = new AbortController();
+  signal.addEventListener('abort', () => plain.abort());
+  return plain.signal;
+}
+
+/**
+ * The server for one client. Closing its transport ends that client's calls and its open approvals. `onEnd` comes after
+ * the last of them, as a repair that was sent is still read back and logged.
+ */
+export function createServer(host: Host, onEnd = () => {}): Server {
   const { configuration } = host;
   const client = new Client('MCP client');
+  const running = new Set<Promise<unknown>>();
   const usable = () => usableOperations(configuration.current());
 
   const setUp = configuration.current();
@@ -28,16 +33,7 @@ export function createServer(host: Host): Server {
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: usable().map(toTool) }));
 
-  const usablePrompts = () => (configuration.current().offers('seata') ? prompts() : []);
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({
-    prompts: usablePrompts().map(({ text: _text, ...prompt }) => prompt),
-  }));
-
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
-    const prompt = prompts().find(({ name }) => name === params.name);
-    if (!prompt) throw new McpError(ErrorCode.InvalidParams, `There is no prompt named ${params.name}.`);
-    return { messages: [{ role: 'user', content: { type: 'text', text: prompt.text(params.arguments ?? {}) } }] };
-  });
+  servePrompts(server, host, client);
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification, _meta: meta }) => {
     const operation = findOperation(params.name);
@@ -51,7 +47,11 @@ export function createServer(host: Host): Server {
       // A client that has gone cannot be told, and the call finds that out by itself.
       sendNotification({ method: 'notifications/progress', params: notice }).catch(() => {});
     }
-    const outcome = await execute(host, operation, params.arguments, { client, signal, onProgress, forModel: true });
+    const call = { client, signal: withPlainReason(signal), onProgress, forModel: true };
+    const work = execute(host, operation, params.arguments, call);
+    running.add(work);
+    const outcome = await work;
+    running.delete(work);
     return { content: [{ type: 'text', text: outcome.text('model') }], isError: outcome.isFailure };
   });
 
@@ -69,6 +69,9 @@ export function createServer(host: Host): Server {
       server.sendPromptListChanged().catch(() => {});
     });
   };
-  server.onclose = () => stopWatching?.();
+  server.onclose = () => {
+    stopWatching?.();
+    void Promise.all(running).then(onEnd);
+  };
   return server;
 }

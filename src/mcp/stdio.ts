@@ -43,8 +43,8 @@ class LineTransport implements Transport {
 }
 
 /** Serves one client that sends a message on each line. */
-export async function serveLines(host: Host, input: Readable, output: Writable) {
-  const server = createServer(host);
+export async function serveLines(host: Host, input: Readable, output: Writable, onEnd?: () => void) {
+  const server = createServer(host, onEnd);
   await server.connect(new LineTransport(input, output));
   return server;
 }

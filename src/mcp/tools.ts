@@ -14,6 +14,11 @@ function annotationsOf(operation: Operation): ToolAnnotations {
   };
 }
 
+const holdsAnyValue = (schema: z.core.$ZodType): boolean =>
+  schema instanceof z.ZodOptional
+    ? holdsAnyValue(schema.unwrap())
+    : schema instanceof z.ZodRecord || (schema instanceof z.ZodArray && schema.element instanceof z.ZodUnknown);
+
 const tools = new WeakMap<Operation, Tool>();
 
 export function toTool(operation: Operation): Tool {
@@ -21,10 +26,15 @@ export function toTool(operation: Operation): Tool {
   if (!tool) {
     const { $schema: _dialect, ...schema } = z.toJSONSchema(operation.input, {
       io: 'input',
-      // Every client pays for the list in tokens. Bounds are checked on each call, and the error names them.
-      override({ jsonSchema }) {
+      override({ zodSchema, jsonSchema }) {
+        // Every client pays for the list in tokens. Bounds are checked on each call, and the error names them.
         for (const bound of ['minimum', 'maximum', 'maxLength', 'maxItems', 'pattern', 'propertyNames'])
           delete jsonSchema[bound];
+        // Strict clients refuse or retype a value of any type, so JSON is asked for as text. That also keeps a long whole.
+        if (holdsAnyValue(zodSchema)) {
+          for (const keyword of ['items', 'additionalProperties']) delete jsonSchema[keyword];
+          jsonSchema.type = 'string';
+        }
       },
     });
     tool = {

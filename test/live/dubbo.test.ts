@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { describe, expect, inject, test } from 'vitest';
+import { parseKey } from '../../src/core/dubbo/service-key.ts';
 import { parseExact } from '../../src/core/text/json.ts';
 import { allTypes } from '../support/all-types.ts';
 import { core } from '../support/core.ts';
@@ -241,6 +242,18 @@ describe.for([
   test('a reply that is nested too deep fails that call alone', async () => {
     expect(await problem('dubbo_invoke', request(types, 'getNested', '300'))).toMatchObject({ kind: 'limit' });
     expect(await json(types, 'getNested', '3')).toBe('[[[]]]');
+  });
+
+  test("Dubbo-MCP's own arguments mean the same here, and so does JSON as text", async () => {
+    const { service: interfaceName, version } = parseKey(orders);
+    const theirs = { interfaceName, version, provider, env: 'open' };
+    const found = await value('dubbo_invoke', { ...theirs, method: 'find', paramTypes: ['long'], args: ['7'] });
+    expect(found).toMatchObject({ method: 'find(long)', value: await call(orders, 'find(long)', '7') });
+    const narrowed = { ...theirs, method: 'getOrder', args: '[1694000000000087810]', jsonPath: '$.id' };
+    expect(JSON.stringify((await value('dubbo_invoke', narrowed)).value)).toBe('{"id":1694000000000087810}');
+    expect(await text('dubbo_get_service_detail', { interfaceName, version })).toBe(
+      await text('dubbo_get_service_detail', { service: orders }),
+    );
   });
 
   test('a future is waited for, and a reply is narrowed to fields', async () => {

@@ -149,3 +149,15 @@ test('runSql reads within its limits, and the transaction stops a write that a v
     await core({ lab: { ...keys, 'database.stock.password': 'wrong' } }).problem('runSql', { sql: 'SELECT 1' }),
   ).toMatchObject({ kind: 'login' });
 });
+
+test('a cancellation stops a runSql query on the server', async () => {
+  run('CREATE VIEW endless AS SELECT pg_sleep(500)::text');
+  const running = () => run("SELECT COUNT(*) FROM pg_stat_activity WHERE query = 'SELECT * FROM endless'").trim();
+  const cancel = new AbortController();
+  const { outcome } = core({ lab: { ...keys, timeout: 600_000 } });
+  const call = outcome('runSql', { sql: 'SELECT * FROM endless' }, { signal: cancel.signal });
+  await expect.poll(running).toBe('1');
+  cancel.abort();
+  expect(await call).toMatchObject({ problem: { kind: 'cancelled' } });
+  await expect.poll(running).toBe('0');
+});

@@ -82,3 +82,18 @@ test('a connection that the server has dropped is replaced', async () => {
   sql(port, ours.map((id) => `KILL ${id};`).join(''));
   expect(await value('queryGlobalSession', { status: 12 })).toMatchObject({ total });
 });
+
+test('a cancellation stops the query on the server', async () => {
+  const query = "SELECT COUNT(*) FROM member a JOIN member b ON a.id < b.id + 1 WHERE a.note <> '取消'";
+  const running = () =>
+    sql(
+      port,
+      "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'SELECT COUNT(*) FROM member a%'",
+    ).trim();
+  const cancel = new AbortController();
+  const call = tools({ timeout: 600_000 }).outcome('runSql', { sql: `${query};` }, { signal: cancel.signal });
+  await expect.poll(running).toBe('1');
+  cancel.abort();
+  expect(await call).toMatchObject({ problem: { kind: 'cancelled' } });
+  await expect.poll(running).toBe('0');
+});

@@ -1,10 +1,16 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { request } from 'node:http';
+import type { Socket } from 'node:net';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test } from 'vitest';
+import { auditPath } from '../../src/core/pipeline/audit.ts';
 import { MAX_SESSIONS } from '../../src/mcp/sessions.ts';
 import { toProperties } from '../lab/lab.ts';
+import { httpServer, tcpServer } from '../stand-ins/listen.ts';
 import { generatedStore, seataAt, standInCoordinator } from '../stand-ins/seata.ts';
+import { txlens } from '../support/cli.ts';
 import { configFile, testOwner } from '../support/core.ts';
 import { connect, serve, transports } from '../support/mcp.ts';
 
@@ -133,5 +139,103 @@ test('prompts are listed for Seata, and carry what was typed as an argument', as
     text: expect.stringContaining('diagnoseTransaction with {"table":"stock","pk":"4\\"2"}'),
   });
   expect(await textOf('triage')).toMatchObject({ text: expect.stringMatching(/^Call healthCheck/) });
+  expect(await textOf('health', { env: 'test' })).toMatchObject({
+    text: expect.stringMatching(/Pass {"env":"test"} to every tool\.$/),
+  });
   expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('runSql');
+});
+
+test('prompt arguments complete from what is stuck and locked, and a failure is not an empty list', async () => {
+  const owner = testOwner();
+  const [few, many] = [generatedStore('db', 12), generatedStore('db', 150)];
+  Object.assign(few.locks[0], { tableName: 'member', pk: '13812345678' });
+  Object.assign(few.locks[1], { tableName: 'member', pk: '77' });
+  const server = await standInCoordinator(owner, few);
+  const environments = {
+    test: seataAt(server),
+    busy: seataAt(await standInCoordinator(owner, many)),
+    gone: seataAt(await tcpServer(owner, (socket) => socket.destroy())),
+  };
+  const { client } = await connect(owner, 'stdio', configFile(environments, 'test'));
+  async function complete(prompt: string, name: string, value: string, given = {}) {
+    const ref = { type: 'ref/prompt' as const, name: prompt };
+    return (await client.complete({ ref, argument: { name, value }, context: { arguments: given } })).completion;
+  }
+
+  expect(await complete('health', 'env', 'B')).toEqual({ values: ['busy'], hasMore: false });
+  expect(await complete('triage', 'clue', '0011')).toEqual({ values: [few.transactions[0].xid], hasMore: false });
+  const asked = server.requests.length;
+  expect((await complete('triage', 'clue', '')).values).toHaveLength(12);
+  expect(server.requests).toHaveLength(asked);
+
+  expect((await complete('lock-wait', 'table', '')).values.toSorted()).toEqual(['member', few.locks[2].tableName]);
+  expect(await complete('lock-wait', 'pk', '', { table: 'member' })).toEqual({ values: ['77'], hasMore: true });
+  expect(await complete('triage', 'clue', '0149', { env: 'busy' })).toEqual({
+    values: [many.transactions[0].xid],
+    hasMore: true,
+  });
+  await expect(complete('triage', 'clue', '', { env: 'gone' })).rejects.toThrow('Cannot reach');
+  await expect(complete('health', 'pk', '')).rejects.toThrow('has no argument pk');
+});
+
+test.for(transports)(
+  '%s: a cancellation ends the request in flight, and no further page is read',
+  async (transport) => {
+    const owner = testOwner();
+    const real = await standInCoordinator(owner, generatedStore('db', 5000));
+    const cancel = new AbortController();
+    const held: Socket[] = [];
+    const gate = await httpServer(owner, async (url, { socket }) => {
+      if (url.pathname.includes('globalLock') && Number(url.searchParams.get('pageNum')) > 1) {
+        held.push(socket);
+        cancel.abort('The user pressed Stop.');
+        await once(socket, 'close');
+      }
+      const reply = await fetch(real.url + url.pathname + url.search);
+      return [reply.status, await reply.text()];
+    });
+    const { client, call } = await connect(
+      owner,
+      transport,
+      configFile({ test: { ...seataAt(gate), timeout: 600_000 } }),
+    );
+
+    await expect(call('queryGlobalLock', { pk: '7' }, { signal: cancel.signal })).rejects.toThrow('pressed Stop');
+    await expect.poll(() => held.every((socket) => socket.destroyed), { timeout: 10_000 }).toBe(true);
+    await client.ping();
+    expect(held.length).toBeLessThan(10);
+    expect((await call('queryGlobalSession')).text).toMatch(/^5000 transactions/);
+  },
+);
+
+test('a cancelled repair is logged as cancelled, whatever reason the client gives', async () => {
+  const owner = testOwner();
+  const store = generatedStore('db', 1);
+  const config = configFile({ test: seataAt(await standInCoordinator(owner, store)) });
+  const { call } = await connect(owner, 'stdio', config, { BROWSER: 'true' });
+  const cancel = new AbortController();
+  const options = {
+    signal: cancel.signal,
+    onprogress: ({ message = '' }) => message.includes('approval page') && cancel.abort('Stop.'),
+  };
+  await expect(call('deleteGlobalSession', { xid: store.transactions[0].xid }, options)).rejects.toThrow('Stop.');
+  await expect.poll(() => readFile(auditPath(), 'utf8'), { timeout: 10_000 }).toContain('"outcome":"cancelled"');
+  expect(store.repairs).toBeUndefined();
+});
+
+test('the server exits when stdin closes, with a call waiting on a frozen server and another on a person', async () => {
+  const owner = testOwner();
+  const store = generatedStore('db', 1);
+  const reached = Promise.withResolvers<void>();
+  const frozen = { ...seataAt(await tcpServer(owner, () => reached.resolve())), timeout: 600_000 };
+  const config = configFile({ test: seataAt(await standInCoordinator(owner, store)), frozen });
+  const calls = [
+    { name: 'healthCheck', arguments: { env: 'frozen' } },
+    { name: 'deleteGlobalSession', arguments: { env: 'test', xid: store.transactions[0].xid } },
+  ];
+  const input = calls.map((params, id) => JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params }));
+  const ended = await txlens(['mcp', '--config', config], { input: input.join('\n'), env: { BROWSER: 'true' } });
+  await reached.promise;
+  expect(ended).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect(store.repairs).toBeUndefined();
 });

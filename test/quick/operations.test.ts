@@ -12,6 +12,8 @@ interface Schema {
   type?: string;
   properties?: Record<string, Schema>;
   required?: string[];
+  items?: Schema;
+  enum?: string[];
 }
 
 function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[] {
@@ -38,7 +40,25 @@ test('the list stays short and plain', () => {
   expect(new Set(tools.map(({ name }) => name)).size).toBe(tools.length);
   expect(tools.length).toBeLessThanOrEqual(25);
   expect(tools.filter(({ description }) => description!.length > 200)).toEqual([]);
-  expect(JSON.stringify(tools)).not.toMatch(/"(anyOf|oneOf|allOf|\$ref)"/);
+});
+
+/** Some client or model API refuses or rewrites each of these, and then often drops the whole server. */
+function unplain({ type, properties, items, required = [], enum: _choices, ...rest }: Schema, path: string): string[] {
+  const inner = Object.entries({ ...properties, ...(items && { items }) });
+  return [
+    ...Object.keys(rest).map((keyword) => `${path} has ${keyword}`),
+    ...(/^(string|integer|boolean|array|object)$/.test(String(type)) ? [] : [`${path} has no plain type`]),
+    ...(type === 'array' && !items ? [`${path} has no items`] : []),
+    ...(type === 'object' && (!properties || (path.includes('.') && inner.length === 0)) ? [`${path} is open`] : []),
+    ...required.filter((name) => !properties?.[name]).map((name) => `${path} requires the unknown ${name}`),
+    ...inner.flatMap(([name, schema]) => unplain(schema, `${path}.${name}`)),
+  ];
+}
+
+test('names and schemas suit the strictest client', () => {
+  expect(tools.flatMap(({ name, inputSchema }) => unplain(inputSchema, name))).toEqual([]);
+  // Cursor allows 60 characters for the server's name and the tool's together.
+  expect(tools.filter(({ name }) => !/^[a-z]\w{0,40}$/i.test(name))).toEqual([]);
 });
 
 test('a tool that can send a change is never marked read-only, and each that reaches a server takes env', () => {

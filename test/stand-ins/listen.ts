@@ -3,7 +3,7 @@ import { createServer as createHttpServer, type IncomingMessage } from 'node:htt
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-async function listen(owner: AsyncDisposableStack, server: Server, port = 0) {
+export async function listen(owner: AsyncDisposableStack, server: Server, port = 0) {
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
   await once(server.listen(port, '127.0.0.1'), 'listening');

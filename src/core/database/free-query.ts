@@ -3,12 +3,13 @@ import { t } from '@vscode/l10n';
 import type { BusinessDatabase } from '../config/evidence-sources.ts';
 import { missing, type Context } from '../pipeline/context.ts';
 import { isPrivateName } from '../pipeline/mask.ts';
-import { Problem } from '../problem.ts';
+import { attempt, Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
 import { showCell } from './cells.ts';
 import type { Run } from './database.ts';
 import { checkReadOnly } from './read-only.ts';
 import { sql, Sql } from './sql.ts';
+import { stopperFor } from './stop-query.ts';
 
 function choose({ env }: Context, name: string | undefined): BusinessDatabase {
   if (env.databases.length === 0) throw missing(env, 'database.NAME.url');
@@ -54,12 +55,17 @@ export async function runFreeQuery(context: Context, name: string | undefined, q
   const { address, timeout } = database;
   const statement = checkReadOnly(query, address.dialect, (column) => isPrivateName(column, context.env));
 
+  let stop: (() => Promise<unknown>) | undefined;
   async function work(run: Run) {
     await (address.dialect === 'mysql' ? beginOnMysql(run, timeout) : beginOnPostgresql(run, timeout, address.schema));
+    stop = await stopperFor(database, run, statement);
     return run(new Sql([statement]), maxRows);
   }
   // The server's own limit comes first, so that it stops the query too. Closing the connection ends the transaction.
-  const { columns, rows, cut } = await database.session(work, context.signal, { graceMs: 500 });
+  const { columns, rows, cut } = await database.session(work, context.signal, { graceMs: 500 }).finally(async () => {
+    // Should this fail, that limit still ends the query.
+    if (stop && context.signal.aborted) await attempt(stop());
+  });
   const names = distinctNames(columns.map((column) => column.name));
   return {
     database: settings.name,

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { parseKey, type ServiceKey } from '../dubbo/service-key.ts';
-import { roundedNumber } from '../pipeline/validate.ts';
+import { fromJsonText, roundedNumber } from '../pipeline/validate.ts';
 import { Problem } from '../problem.ts';
 import { looksRounded, textOrDigits } from '../text/json.ts';
 
@@ -10,6 +10,18 @@ export function acceptInterfaceName({ interfaceName, ...rest }: Record<string, u
     throw new Problem('usage', t`service and interfaceName differ.`, t`Pass only service.`);
   }
   return interfaceName ? { ...rest, service: interfaceName } : rest;
+}
+
+/** Dubbo-MCP takes an overload's types apart from its name. */
+export function withParamTypes(method: unknown, paramTypes: unknown): unknown {
+  const types = [fromJsonText(paramTypes ?? [], 'paramTypes')].flat().filter((type) => type !== '');
+  if (types.length === 0 || typeof method !== 'string') return method;
+  if (!method.includes('(') && types.every((type) => typeof type === 'string')) return `${method}(${types.join(', ')})`;
+  throw new Problem(
+    'usage',
+    t`paramTypes does not fit the method.`,
+    t`Leave it out, and write the method like ${'find(long)'}.`,
+  );
 }
 
 /** The version and group may be inside `service` or beside it. */

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { describeService } from '../dubbo/catalog.ts';
+import { showKey } from '../dubbo/service-key.ts';
 import { incompleteLines } from '../paging.ts';
 import { asData } from '../text/data.ts';
+import { textOrDigits } from '../text/json.ts';
 import { counted, paragraphs } from '../text/table.ts';
 import { acceptInterfaceName, serviceKey } from './dubbo-arguments.ts';
 import { optionalText, query } from './operation.ts';
@@ -49,7 +51,14 @@ export const dubboGetServiceDetail = query({
   effect: 'read',
   uses: 'dubbo',
   input: z.object({ service: z.string(), method: optionalText, env: optionalText }),
-  normalize: acceptInterfaceName,
+
+  normalize(raw) {
+    // Dubbo-MCP takes these two beside the service.
+    const { version, group, ...rest } = acceptInterfaceName(raw);
+    if (typeof rest.service !== 'string' || !(version || group)) return rest;
+    const key = serviceKey({ service: rest.service, version: textOrDigits(version), group: textOrDigits(group) });
+    return { ...rest, service: showKey(key) };
+  },
 
   run: async (input, context) => (await context.dubbo()).describe(serviceKey(input), input.method),
 

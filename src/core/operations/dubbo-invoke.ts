@@ -15,7 +15,7 @@ import { asData, oneLine } from '../text/data.ts';
 import type { Json } from '../text/json.ts';
 import { HIDDEN } from '../text/redact.ts';
 import { paragraphs } from '../text/table.ts';
-import { acceptInterfaceName, attachmentsOf, serviceKey } from './dubbo-arguments.ts';
+import { acceptInterfaceName, attachmentsOf, serviceKey, withParamTypes } from './dubbo-arguments.ts';
 import { change, optionalText } from './operation.ts';
 
 /** For the lines around the value. */
@@ -99,18 +99,19 @@ export type CallResult = Awaited<ReturnType<Awaited<ReturnType<typeof planCall>>
 export const dubboInvoke = change<CallInput, CallResult>({
   name: 'dubbo_invoke',
   summary:
-    'Call a Dubbo method once, such as to check an order. Quote long ids. For an overload, give method as name(long). fields narrows the reply: ["records.id"]. A write waits for the user to click.',
+    'Call a Dubbo method once. args is a JSON array, attachments a JSON object. For an overload, give method as name(long). fields narrows the reply: ["records.id"]. A write waits for the user to click.',
   effect: 'destroy',
   uses: 'dubbo',
   input: callInput,
 
   normalize(raw) {
-    const { args, attachments, fields, ...rest } = acceptInterfaceName(raw);
+    const { args, attachments, fields, jsonPath, paramTypes, ...rest } = acceptInterfaceName(raw);
     // A list may come as JSON text, and a sole argument may come bare.
     const given = fromJsonText(args ?? '', 'args');
-    const paths = fromJsonText(fields ?? '', 'fields');
+    const paths = fromJsonText(fields || jsonPath || '', 'fields');
     return {
       ...rest,
+      method: withParamTypes(rest.method, paramTypes),
       args: given === '' || Array.isArray(given) ? given : [given],
       attachments: fromJsonText(attachments ?? '', 'attachments'),
       fields: typeof paths === 'string' && paths ? paths.split(',') : paths,

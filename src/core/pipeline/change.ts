@@ -5,6 +5,7 @@ import type { Change, Plan, State } from '../operations/operation.ts';
 import { attempt, isProblem, Problem, toProblem } from '../problem.ts';
 import { requireApproval, type Approver } from './approval.ts';
 import type { Audit, AuditEvent } from './audit.ts';
+import { unlessCancelled } from './cancellation.ts';
 import type { Context } from './context.ts';
 import { mask } from './mask.ts';
 import { ModifyKeys } from './modify-keys.ts';
@@ -23,6 +24,13 @@ interface Attempt<Input, Result> extends Safeguards {
   input: Input;
   context: Context;
 }
+
+export const planOf = <Input, Result>(
+  operation: Change<Input, Result>,
+  input: Input,
+  context: Context,
+  approved?: State,
+) => unlessCancelled(operation.plan(input, context, approved), context.signal);
 
 const stateOf = (plan: Plan<unknown>): State => plan.state ?? new Map([['', JSON.stringify(plan.proposal())]]);
 
@@ -70,7 +78,7 @@ async function askPerson<Input>({
   approver,
   onProgress,
 }: Attempt<Input, unknown>): Promise<State> {
-  const plan = await operation.plan(input, context);
+  const plan = await planOf(operation, input, context);
   const request = { ...plan.proposal(), env: context.env.name, client: context.client.name };
   await requireApproval(request, { approver, signal: context.signal, onProgress });
   return stateOf(plan);
@@ -81,7 +89,8 @@ async function planAgain<Input, Result>(call: Attempt<Input, Result>, approved: 
   const context = call.context.afresh();
   admitChange(context.env, call.operation.uses);
   const plan =
-    purposeOf({ ...call, context }) === purposeOf(call) && (await call.operation.plan(call.input, context, approved));
+    purposeOf({ ...call, context }) === purposeOf(call) &&
+    (await planOf(call.operation, call.input, context, approved));
   if (
     plan &&
     stateOf(plan)
@@ -118,7 +127,7 @@ export function carryOut<Input, Result>(call: Attempt<Input, Result>, modifyKey:
       modifyKey === undefined ? undefined : (context.client.keys ?? new ModifyKeys()).take(modifyKey, purposeOf(call));
     const approved = grant?.state ?? (asks ? await askPerson(call) : undefined);
     if (approved && !grant) await must({ event: 'approval' });
-    const plan = await (approved ? planAgain(call, approved) : operation.plan(input, context));
+    const plan = await (approved ? planAgain(call, approved) : planOf(operation, input, context));
 
     const backup = await plan.backUp?.();
     await must({

@@ -7,8 +7,9 @@ import { isRecord } from '../text/json.ts';
 import { paragraphs } from '../text/table.ts';
 import type { Approver } from './approval.ts';
 import type { Audit } from './audit.ts';
+import { unlessCancelled } from './cancellation.ts';
 import { cap, DEFAULT_TOKENS } from './cap.ts';
-import { carryOut, mintKey, type Safeguards } from './change.ts';
+import { carryOut, mintKey, planOf, type Safeguards } from './change.ts';
 import type { Client } from './client.ts';
 import { Context } from './context.ts';
 import { mask, refuseMaskedInput, usualMasking } from './mask.ts';
@@ -56,12 +57,12 @@ async function run<Input extends object, Result>(
   context: Context,
   safeguards: Safeguards,
 ): Promise<Result> {
-  if ('run' in operation) return operation.run(input, context);
+  if ('run' in operation) return unlessCancelled(operation.run(input, context), context.signal);
   if ('subject' in operation) {
     const subject = operation.subject(input);
     return { modify_key: subject && (await mintKey({ ...safeguards, ...subject, context })) } as Result;
   }
-  if (operation.isRead?.(input, context.env)) return (await operation.plan(input, context)).send(safeguards);
+  if (operation.isRead?.(input, context.env)) return (await planOf(operation, input, context)).send(safeguards);
   // The key goes no further, so that no log or page can hold it.
   const { modifyKey, ...rest } = input as { modifyKey?: string };
   return carryOut({ ...safeguards, operation, input: rest as Input, context }, modifyKey);

@@ -149,6 +149,8 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
 
 const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=：]\*{6}(?!\*)/;
 
+export const holdsMask = (text: string) => maskedForm.test(JSON.stringify(text));
+
 /** A masked value that came back as an argument would look up nothing, or overwrite real data with stars. */
 export function refuseMaskedInput(input: unknown): void {
   // A resource id is only compared, with its password left out on both sides. Of pasted text, only ids and keys count.
