@@ -26,6 +26,9 @@ export function asClaudeCommand({ command, args, env }: Launch, platform = proce
   return words.map(platform === 'win32' ? forWindowsShell : forPosixShell).join(' ');
 }
 
+/** In seconds. An approval page waits 180, and Codex by default only 60. */
+export const CODEX_TOOL_TIMEOUT = 240;
+
 /** A string in JSON is also one in TOML. */
 export const asCodexToml = ({ command, args, env }: Launch) =>
   [
@@ -33,8 +36,7 @@ export const asCodexToml = ({ command, args, env }: Launch) =>
     `command = ${JSON.stringify(command)}`,
     `args = ${JSON.stringify(args)}`,
     ...Object.entries(env).map(([name, value]) => `env.${name} = ${JSON.stringify(value)}`),
-    // An approval page waits 180 s, and Codex by default only 60.
-    'tool_timeout_sec = 240',
+    `tool_timeout_sec = ${CODEX_TOOL_TIMEOUT}`,
     '',
   ].join('\n');
 
