@@ -36,7 +36,9 @@ function argumentsFor({ args }: Launch, present: Table): string[] {
 export function entryFor(client: Client, launch: Launch, present: Table | undefined): { entry: Table; needs: Needs } {
   const { type, ...defaults } = client.defaults ?? {};
   const args = argumentsFor(launch, present ?? {});
-  const own = { ...(isRecord(present?.env) && present.env), ...launch.env } as Launch['env'];
+  // The language is chosen once.
+  const { LC_MESSAGES: _language, ...paths } = launch.env;
+  const own = (present ? { ...(present.env as Table | undefined), ...paths } : launch.env) as Launch['env'];
   const wanted = needsOf({ ...launch, args, env: own });
   const lacking = (names: string[]) => names.filter((name) => !Object.hasOwn(own, name));
 

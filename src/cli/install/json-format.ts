@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { t } from '@vscode/l10n';
 import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { propertiesOf } from '../../core/calls/syntax.ts';
+import { orUndefined } from '../../core/problem.ts';
 import { isRecord } from '../../core/text/json.ts';
 import { broken, ENTRY_NAME, lineEndOf, notATable, placeOf, type Format, type Table } from './format.ts';
 import { removeProperty, setProperty } from './json-edits.ts';
@@ -10,7 +11,10 @@ function parse(text: string, file: string, takesComments: boolean): Node | undef
   const firstError = (isLenient: boolean) => {
     const errors: ParseError[] = [];
     const options = { allowEmptyContent: true, allowTrailingComma: isLenient, disallowComments: !isLenient };
-    return { root: parseTree(text, errors, options), error: errors[0] };
+    // It reports every fault but one: running out of stack.
+    const read = orUndefined(() => ({ root: parseTree(text, errors, options), error: errors[0] }));
+    if (!read) throw broken(t`${file} is nested too deeply.`);
+    return read;
   };
   const { root, error } = firstError(takesComments);
   if (!error) return root;

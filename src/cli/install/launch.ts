@@ -5,6 +5,7 @@ import { isSea } from 'node:sea';
 import { t } from '@vscode/l10n';
 import { orUndefined, Problem } from '../../core/problem.ts';
 import type { Launch } from '../../mcp/client-configuration.ts';
+import { language } from '../locale.ts';
 
 /** Homebrew, snap and Scoop delete a version's folder after an upgrade, and keep a link to the current one. */
 const lastingLinks: [RegExp, string][] = [
@@ -33,6 +34,10 @@ export function ownLaunch({ editor, configFile }: { editor: boolean; configFile:
   return {
     command: lastingPath(process.execPath),
     args: [...(isSea() ? [] : [ownScript()]), 'mcp', ...options],
-    env: TXLENS_HOME ? { TXLENS_HOME: resolve(TXLENS_HOME) } : {},
+    env: {
+      ...(TXLENS_HOME && { TXLENS_HOME: resolve(TXLENS_HOME) }),
+      // A desktop app sets no locale, and the approval page should speak the user's language.
+      ...(language === 'zh-cn' && { LC_MESSAGES: 'zh_CN.UTF-8' }),
+    },
   };
 }

@@ -7,7 +7,7 @@ import { HIDDEN } from '../../core/text/redact.ts';
 import { isSetUpAnotherWay } from './entry.ts';
 import type { Format, Table } from './format.ts';
 
-const writtenByUs = ['type', 'command', 'args', 'env_vars', 'tool_timeout_sec', 'TXLENS_HOME'];
+const writtenByUs = ['type', 'command', 'args', 'env_vars', 'tool_timeout_sec', 'TXLENS_HOME', 'LC_MESSAGES'];
 
 /** What the user has added to the entry may be a password too. */
 function masked(table: Table, shown: string[]): Table {

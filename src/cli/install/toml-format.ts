@@ -51,6 +51,23 @@ function add(text: string, entry: Table): string {
   return endingLike(text, text + (gap + show(entry)).replaceAll('\n', lineEndOf(text)));
 }
 
+const dottedKeys = (name: string, value: unknown): string[] =>
+  isRecord(value)
+    ? Object.entries(value).flatMap(([inner, item]) => dottedKeys(`${name}.${inner}`, item))
+    : [`${name} = ${JSON.stringify(value)}`];
+
+/** New keys go right after a table's last one. toml-patch would put them below the next table's comment. */
+function withNewKeys(text: string, path: string[], from: unknown, to: unknown): string {
+  if (!isRecord(from) || !isRecord(to)) return text;
+  const header = statementsIn(text).find((one) => one.isHeader && one.path.join() === path.join());
+  if (!header) return text;
+  const added = Object.entries(to).flatMap(([name, value]) => (name in from ? [] : dottedKeys(name, value)));
+  const lines = text.split(/(?<=\n)/);
+  const lineEnd = lineEndOf(text);
+  lines[header.last - 1] = lines[header.last - 1]!.replace(/\r?\n?$/, (end) => ['', ...added].join(lineEnd) + end);
+  return withNewKeys(lines.join(''), [...path, 'env'], from.env, to.env);
+}
+
 function remove(text: string): string {
   if (hasServersInline(text)) return patched(text, (servers) => delete servers[ENTRY_NAME]);
   const lines = text.split(/(?<=\n)/);
@@ -89,7 +106,7 @@ export const tomlFormat: Format = {
   key: KEY,
   read,
   add,
-  update: (text, _from, to) => setEntry(text, to),
+  update: (text, from, to) => setEntry(withNewKeys(text, [KEY, ENTRY_NAME], from, to), to),
   remove,
   show,
 };
