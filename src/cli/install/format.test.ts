@@ -24,7 +24,7 @@ function survives(format, text, first, second) {
   const moved = withEntry(format, installed, 'f', { ...first, ...second });
   expect(entryIn(format.read(moved, 'f'), format)).toEqual({ ...first, ...second });
   expect(commentsIn(moved)).toEqual(commentsIn(text));
-  if (text.includes('\r\n')) expect(moved).not.toMatch(/(?<!\r)\n/);
+  expect(moved).not.toMatch(text.includes('\r\n') ? /(?<!\r)\n/ : /\r/);
   return withEntry(format, moved, 'f', undefined);
 }
 
@@ -40,7 +40,7 @@ describe('JSON', () => {
     '\n// note3\n',
   );
   const property = (name, value) =>
-    fc.tuple(gap, gap, value, gap).map(([a, b, text, c]) => `${a}"${name}":${b}${text}${c}`);
+    fc.tuple(gap, gap, value, gap).map(([a, b, text, c]) => `${a}"${name}":${b}${String(text)}${c}`);
   const object = (properties) =>
     fc
       .tuple(properties, fc.boolean(), gap)
@@ -119,7 +119,8 @@ describe('TOML', () => {
     'model = "m" # note2',
     '',
     'big = 9223372036854775807',
-    'f = 1.0',
+    'f = 1.0  ',
+    ' \t',
     'at = 2027-01-08T01:02:03.123456Z',
     "s = '''\n[mcp_servers.txlens]\n'''",
   ]);

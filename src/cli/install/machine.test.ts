@@ -37,7 +37,7 @@ test.for([
   ['linux', { CODEX_HOME: 'a', CLAUDE_CONFIG_DIR: 'b' }, ['a/', 'b/', '.codex/'], ['b/.claude.json', 'a/config.toml']],
   ['linux', {}, ['.claude/.config.json', '.claude.json'], ['.claude/.config.json']],
 ])('on %s with %j, %j gives %j', ([platform, variables, paths, files]) => {
-  const home = folderWith(...paths);
+  const home = folderWith(...(paths as string[]));
   const env = Object.fromEntries(Object.entries(variables).map(([name, path]) => [name, join(home, path)]));
   expect(chooseClients([], { platform, home, env }).map(({ file }) => relative(home, file))).toEqual(files);
 });

@@ -2,6 +2,7 @@
 // So whole lines are added and removed here, and it edits only within them.
 import { parse as parseForPatch, parseDocument, patch } from '@decimalturn/toml-patch';
 import { t } from '@vscode/l10n';
+import { diffArrays } from 'diff';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { isRecord } from '../../core/text/json.ts';
 import { broken, ENTRY_NAME, lineEndOf, notATable, type Format, type Table } from './format.ts';
@@ -35,10 +36,21 @@ function statementsIn(text: string): Statement[] {
 const hasServersInline = (text: string) =>
   statementsIn(text).some(({ path, isHeader }) => !isHeader && path.length === 1 && path[0] === KEY);
 
+const linesOf = (text: string) => text.split(/(?<=\n)/);
+
+/** toml-patch tidies the end of every line, so those that it changed in no other way are put back. */
 function patched(text: string, change: (servers: Table) => void): string {
   const document = parseForPatch(text) as Record<string, Table>;
   change(document[KEY]!);
-  return patch(text, document);
+  const original = linesOf(text);
+  const comparator = (one: string, other: string) => one.trimEnd() === other.trimEnd();
+  return diffArrays([...original], linesOf(patch(text, document)), { comparator })
+    .flatMap(({ added, removed, value, count }) => {
+      if (added) return value;
+      const passed = original.splice(0, count);
+      return removed ? [] : passed;
+    })
+    .join('');
 }
 
 const show = (entry: Table) => `${stringify({ [KEY]: { [ENTRY_NAME]: entry } }).trimEnd()}\n`;
@@ -62,7 +74,7 @@ function withNewKeys(text: string, path: string[], from: unknown, to: unknown): 
   const header = statementsIn(text).find((one) => one.isHeader && one.path.join() === path.join());
   if (!header) return text;
   const added = Object.entries(to).flatMap(([name, value]) => (name in from ? [] : dottedKeys(name, value)));
-  const lines = text.split(/(?<=\n)/);
+  const lines = linesOf(text);
   const lineEnd = lineEndOf(text);
   lines[header.last - 1] = lines[header.last - 1]!.replace(/\r?\n?$/, (end) => ['', ...added].join(lineEnd) + end);
   return withNewKeys(lines.join(''), [...path, 'env'], from.env, to.env);
@@ -70,7 +82,7 @@ function withNewKeys(text: string, path: string[], from: unknown, to: unknown): 
 
 function remove(text: string): string {
   if (hasServersInline(text)) return patched(text, (servers) => delete servers[ENTRY_NAME]);
-  const lines = text.split(/(?<=\n)/);
+  const lines = linesOf(text);
   const ours = statementsIn(text)
     .filter(({ path }) => path[0] === KEY && path[1] === ENTRY_NAME)
     .map(({ first, last, isHeader }) => ({
