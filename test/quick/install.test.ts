@@ -159,7 +159,7 @@ test("the configuration's variables are passed by name, and never by value", asy
   expect(entry(files.codex).env_vars).toEqual(['URL', 'PASS', 'DISPLAY']);
   expect(entry(files.cursor).env).toEqual({ PASS: '${env:PASS}' });
   expect(entry(files.claudeDesktop).env).toBeUndefined();
-  expect(stdout).toMatch(/Claude Desktop does not pass on .*: URL, PASS\./);
+  expect(stdout).toMatch(/Claude Desktop may not pass on .*: URL, PASS\./);
   expect(stdout + JSON.stringify(all())).not.toContain('hunter2');
   expect((await run(['install'])).stdout).toContain('Nothing was changed.');
 });

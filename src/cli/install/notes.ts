@@ -8,7 +8,7 @@ export function variablesNote({ title, variables }: Pick<Client, 'title' | 'vari
   const names = needs.variables.join(', ');
   return [
     variables === 'none'
-      ? t`${title} does not pass on your shell's variables. Add these to the entry's env yourself: ${names}.`
+      ? t`${title} may not pass on your shell's variables. Add these to the entry's env yourself: ${names}.`
       : t`These variables must be set where ${title} starts, and a desktop app may not see your shell's: ${names}.`,
   ];
 }
