@@ -17,7 +17,7 @@ export interface Needs {
 }
 
 const proxies = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'];
-const network = [...proxies, ...proxies.map((name) => name.toLowerCase()), 'NODE_EXTRA_CA_CERTS'];
+const network = [...proxies, ...proxies.map((name) => name.toLowerCase()), 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
 const desktop = ['BROWSER', 'DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 
 const thoseSet = (names: string[]) => names.filter((name) => Object.keys(process.env).includes(name));
