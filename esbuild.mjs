@@ -13,7 +13,15 @@ const withoutUnused = {
 };
 
 // Start-up reads and checks the whole of its bundle, so the largest libraries are files of their own.
-const drivers = ['mysql2', 'pg', 'undici', 'yaml', 'temporal-polyfill', '@vscode/tree-sitter-wasm'];
+const drivers = [
+  'mysql2',
+  'pg',
+  'undici',
+  'yaml',
+  'temporal-polyfill',
+  '@vscode/tree-sitter-wasm',
+  '@decimalturn/toml-patch',
+];
 const driversApart = {
   name: 'drivers-apart',
   setup(plugin) {

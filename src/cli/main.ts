@@ -5,6 +5,7 @@ import { describeProblem } from '../core/pipeline/execute.ts';
 import { toProblem } from '../core/problem.ts';
 import { version } from '../version.ts';
 import { exitOnceWritten, WRONG_USAGE } from './exit.ts';
+import { addInstallCommands } from './install/commands.ts';
 import { loadTranslations } from './locale.ts';
 import type { LoginOptions } from './login.ts';
 import { configFileOf, hostOf, withExamples } from './program.ts';
@@ -79,6 +80,8 @@ program
   .action(async (options: { limit?: string; json?: boolean }) => {
     exitOnceWritten(await (await import('./call.ts')).audit(host(), options));
   });
+
+addInstallCommands(program);
 
 program.parseAsync().catch((error: unknown) => {
   console.error(describeProblem(toProblem(error).toJSON()));
