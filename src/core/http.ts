@@ -1,14 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { t } from '@vscode/l10n';
-import { Agent } from 'undici';
-import { codeOf, Problem } from './problem.ts';
+import type { Network } from './config/network.ts';
+import { dispatcherFor } from './network/dispatchers.ts';
+import { isPassing, isProxyFailure, networkProblem, unreachable, withRoute } from './network/failures.ts';
+import { routeTo, type Route } from './network/proxy.ts';
+import { Problem } from './problem.ts';
 
-const MAX_REPLY_MB = 64;
 const READ_RETRIES = 2;
-
-// It follows no redirect and retries nothing. Both matter: a login must stay with its host, and a coordinator runs
-// a repair on any request to its path.
-const agent = new Agent({ connections: 8, maxResponseSize: MAX_REPLY_MB * 2 ** 20 });
+const usualNetwork: Network = {};
 
 export interface HttpRequest {
   base: string;
@@ -18,6 +17,7 @@ export interface HttpRequest {
   method?: 'POST' | 'PUT' | 'DELETE' | undefined;
   body?: string;
   timeout: number;
+  network: Network | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -28,27 +28,11 @@ export interface HttpReply {
   text: string;
 }
 
-const isGarbled = (error: unknown) =>
-  codeOf(error).startsWith('HPE_') || (error instanceof Error && error.name === 'HTTPParserError');
-
-/** Seata 2.4's NamingServer now and then garbles a forwarded reply, and any server may drop an idle connection. */
-const isPassing = (error: unknown) => isGarbled(error) || ['UND_ERR_SOCKET', 'ECONNRESET'].includes(codeOf(error));
-
-function networkProblem(base: string, error: unknown): Problem {
-  const code = codeOf(error);
-  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
-    return new Problem('limit', t`${base} sent a reply of over ${MAX_REPLY_MB} MB.`, t`Narrow the query.`);
-  }
-  if (isGarbled(error)) {
-    return new Problem('bad-reply', t`${base} does not speak HTTP.`, t`Check the port in the address.`);
-  }
-  const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
-  return new Problem('unreachable', t`Cannot reach ${base} (${code}).`, next);
-}
-
-export async function send({ base, path, method, headers, body, timeout, signal }: HttpRequest): Promise<HttpReply> {
+export async function send(request: HttpRequest): Promise<HttpReply> {
+  const { base, path, method, headers, body, timeout, signal, network = usualNetwork } = request;
   signal?.throwIfAborted();
   const url = new URL(base + path);
+  let route: Route | undefined;
   const stop = new AbortController();
   // undici holds an abort back until it has a connection, so the deadline does not wait for it.
   const stopped = Promise.withResolvers<never>();
@@ -59,14 +43,18 @@ export async function send({ base, path, method, headers, body, timeout, signal 
   const cancel = () => abort(signal?.reason);
   const deadline = setTimeout(() => {
     const next = t`Check that it is up and that no firewall is in the way, or raise the environment's timeout.`;
-    abort(new Problem('timeout', t`${base} did not answer within ${timeout} ms.`, next));
+    const late = new Problem('timeout', t`${base} did not answer within ${timeout} ms.`, next);
+    const hint = t`Its name was still being looked up. If it needs a proxy, set the environment's proxy key.`;
+    abort(withRoute(late, route ?? { hint }));
   }, timeout);
   signal?.addEventListener('abort', cancel);
 
   async function exchange(triesLeft: number): Promise<HttpReply> {
     const target = { origin: url.origin, path: url.pathname + url.search };
     try {
-      const reply = await agent.request({
+      route = await routeTo(url, network);
+      stop.signal.throwIfAborted();
+      const reply = await dispatcherFor(url, network, route.proxy?.url).request({
         ...target,
         method: method ?? 'GET',
         headers,
@@ -75,10 +63,13 @@ export async function send({ base, path, method, headers, body, timeout, signal 
         idempotent: false,
       });
       const bytes = Buffer.from(await reply.body.arrayBuffer());
+      const isForwarded = route.proxy && url.protocol === 'http:';
+      if (isForwarded && isProxyFailure(reply.statusCode, reply.headers))
+        throw unreachable(base, `HTTP ${reply.statusCode}`);
       return { status: reply.statusCode, headers: reply.headers, bytes, text: new TextDecoder().decode(bytes) };
     } catch (error) {
       if (triesLeft > 0 && isPassing(error)) return exchange(triesLeft - 1);
-      throw networkProblem(base, error);
+      throw withRoute(networkProblem(base, error), route ?? {});
     }
   }
   try {

@@ -12,7 +12,7 @@ export function sql(port: number, statements: string): string {
   return execFileSync(program('mariadb'), args, { input: statements, encoding: 'utf8' }).trim();
 }
 
-export async function startMariaDb(folder: string, owner: AsyncDisposableStack): Promise<number> {
+export async function startMariaDb(folder: string, owner: AsyncDisposableStack, more: string[] = []): Promise<number> {
   const daemon = program('mariadbd');
   progress('starting MariaDB');
   const port = await freePort();
@@ -35,6 +35,7 @@ export async function startMariaDb(folder: string, owner: AsyncDisposableStack):
     '--innodb-flush-log-at-trx-commit=0',
     // MySQL's JDBC driver picks its start-up queries by this number.
     '--version=5.7.19-MariaDB',
+    ...more,
   ]);
   await owner.use(server).printed(/ready for connections/);
   return port;

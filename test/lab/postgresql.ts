@@ -14,7 +14,10 @@ export function psql(port: number, database: string, statements: string): string
   return execFileSync(program('psql'), args, { input: statements, encoding: 'utf8', env }).trim();
 }
 
-export async function startPostgresql(owner: AsyncDisposableStack): Promise<number> {
+export async function startPostgresql(
+  owner: AsyncDisposableStack,
+  tls?: { cert: string; key: string },
+): Promise<number> {
   const [initdb, postgres] = [program('initdb'), program('postgres')];
   progress('starting PostgreSQL');
   const port = await freePort();
@@ -28,6 +31,13 @@ export async function startPostgresql(owner: AsyncDisposableStack): Promise<numb
     stdio: 'pipe',
   });
   const settings = ['-h', '127.0.0.1', '-p', String(port), '-k', '', '-F', '-c', 'timezone=UTC'];
+  if (tls) {
+    for (const [name, text] of Object.entries({ 'server.crt': tls.cert, 'server.key': tls.key })) {
+      writeFileSync(join(cwd, 'data', name), text, { mode: 0o600 });
+      if (account) chownSync(join(cwd, 'data', name), account.uid, account.gid);
+    }
+    settings.push('-l', '-h', '127.0.0.1,::1');
+  }
   const server = new Server('PostgreSQL', postgres, ['-D', 'data', ...settings], { cwd, ...account, detached: true });
   await owner.use(server).printed(/ready to accept connections/);
   return port;

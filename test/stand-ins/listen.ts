@@ -2,18 +2,19 @@ import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage } from 'node:http';
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { showAddress } from '../../src/core/config/values.ts';
 
-export async function listen(owner: AsyncDisposableStack, server: Server, port = 0) {
+export async function listen(owner: AsyncDisposableStack, server: Server, port = 0, host = '127.0.0.1') {
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(port, host), 'listening');
   const stop = () => {
     server.close();
     sockets.forEach((socket) => socket.destroy());
   };
   owner.defer(stop);
-  const address = { host: '127.0.0.1', port: (server.address() as AddressInfo).port };
-  return { ...address, url: `http://127.0.0.1:${address.port}`, stop };
+  const address = { host, port: (server.address() as AddressInfo).port };
+  return { ...address, url: `http://${showAddress(address)}`, stop };
 }
 
 export const tcpServer = (owner: AsyncDisposableStack, onSocket: (socket: Socket) => void) =>

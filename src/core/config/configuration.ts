@@ -6,6 +6,7 @@ import { buildEnvironment, offers, type Environment, type Part } from './environ
 import { keysSet, type Layers } from './layers.ts';
 import { globalKeys, readSetting } from './schema.ts';
 import type { Setting, Source } from './source.ts';
+import { rejectStrayGuards } from './stray-guards.ts';
 
 const environmentKey = /^env\.([^.]+)\.(.+)$/;
 
@@ -98,6 +99,7 @@ export class Configuration {
     }
     const layers = this.#layers.get(name);
     if (!layers) throw new Problem('config', t`There is no environment named ${name}.`, suggest(name, this.names));
+    rejectStrayGuards(name, this.#layers);
     const key = 'security.readonly.regex';
     const readingVerbs = this.#global(key).map((setting) => readSetting(key, setting, globalKeys[key]));
     const environment = buildEnvironment(name, layers, readingVerbs);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { read, type Layers } from './layers.ts';
 import type { Login } from './registry-address.ts';
 import type { Source } from './source.ts';
-import { baseUrl } from './values.ts';
+import { adminUrl } from './values.ts';
 
 export const dubboMcpFolder = () => join(homedir(), '.dubbo-mcp');
 
@@ -29,7 +29,7 @@ export function loginSources(name: string, url: string, layers: Layers, origin: 
   const beside = layers.filter((layer) => layer.get('admin_url')?.value).slice(0, 1);
   const [username, password] = [read(beside, 'admin_username'), read(beside, 'admin_password')];
   const theirs = origin.dubboMcp?.settings.get(`env.${name}.admin_url`)?.value;
-  const isTheirs = theirs && baseUrl(theirs) === url && /^[\w-]+$/.test(name);
+  const isTheirs = theirs && adminUrl(theirs) === url && /^[\w-]+$/.test(name);
   return {
     configFile: origin.configFile,
     dubboMcpLogin: isTheirs ? join(dubboMcpFolder(), `session-${name}.json`) : undefined,

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { layerWith, read, type Layers } from './layers.ts';
+import type { Network } from './network.ts';
 import { showRegistry, type AddressMap, type NacosAddress } from './registry-address.ts';
 import type { RegistryAddress, ZooKeeperAddress } from './registry-address.ts';
 
@@ -10,6 +11,7 @@ export interface AdminSettings {
   url: string;
   /** As it was written. Undefined leaves it to be found out. */
   apiPrefix: string | undefined;
+  network?: Network | undefined;
 }
 
 interface RegistrySettings {
@@ -28,7 +30,7 @@ export const showDubbo = (settings: DubboSettings) =>
 const serversOf = (address: ZooKeeperAddress | NacosAddress) =>
   JSON.stringify(address.kind === 'nacos' ? address.urls : address.hosts);
 
-export function readDubbo(layers: Layers): DubboSettings | undefined {
+export function readDubbo(layers: Layers, network: Network | undefined): DubboSettings | undefined {
   const others = ['type', 'admin_api_prefix', 'registry_username', 'registry_password', 'metadata_report'];
   const layer = layerWith(layers, ['registry', 'admin_url'], others);
   if (layer.length === 0) return undefined;
@@ -36,7 +38,7 @@ export function readDubbo(layers: Layers): DubboSettings | undefined {
   let registry = type === 'dubbo-admin' ? undefined : read(layer, 'registry');
   if (!registry) {
     const url = read(layer, 'admin_url');
-    if (url) return { kind: 'admin', url, apiPrefix: read(layer, 'admin_api_prefix') };
+    if (url) return { kind: 'admin', url, network, apiPrefix: read(layer, 'admin_api_prefix') };
     const cause = t`type at ${layer[0]!.get('type')!.where} is dubbo-admin, and there is no admin_url.`;
     throw new Problem('config', cause, t`Put an address and its login in the same place.`);
   }
@@ -56,5 +58,7 @@ export function readDubbo(layers: Layers): DubboSettings | undefined {
       metadata = { ...metadata, login: metadata.login ?? registry.login };
     }
   }
+  if (registry.kind === 'nacos') registry = { ...registry, network };
+  if (metadata?.kind === 'nacos') metadata = { ...metadata, network };
   return { kind: 'registry', registry, metadata, addressMap: read(layers, 'address_map') ?? [] };
 }

@@ -12,6 +12,7 @@ import {
   type StoreSettings,
 } from './evidence-sources.ts';
 import { keysSet, layerWith, read, readAll, type Layers } from './layers.ts';
+import type { Network } from './network.ts';
 import { isKnownKey, keysLike } from './schema.ts';
 
 export interface SeataSettings {
@@ -19,6 +20,7 @@ export interface SeataSettings {
   username: string | undefined;
   password: string | undefined;
   stores: StoreSettings[];
+  network?: Network | undefined;
 }
 
 /** What the user has said about which Dubbo methods only read. */
@@ -47,7 +49,7 @@ export interface Environment {
 }
 
 /** What an environment can offer and an operation can use, with the keys that offer it. */
-const keysOffering = {
+export const keysOffering = {
   seata: /^seata\.(.*store\.)?url$/,
   dubbo: /^(registry|admin_url)$/,
   databases: /^database\.[^.]+\.url$/,
@@ -68,19 +70,25 @@ function rejectUnknownKeys(layers: Layers): void {
   }
 }
 
-function readSeata(layers: Layers): SeataSettings | undefined {
+function readNetwork(layers: Layers): Network | undefined {
+  const network = { proxy: read(layers, 'proxy'), noProxy: read(layers, 'no_proxy'), caFile: read(layers, 'ca_file') };
+  return Object.values(network).some(Boolean) ? network : undefined;
+}
+
+function readSeata(layers: Layers, network: Network | undefined): SeataSettings | undefined {
   const layer = layerWith(layers, ['seata.url'], ['seata.username', 'seata.password']);
   const urls = read(layer, 'seata.url') ?? [];
   const stores = readStores(layers);
   if (urls.length === 0 && stores.length === 0) return undefined;
-  return { urls, stores, username: read(layer, 'seata.username'), password: read(layer, 'seata.password') };
+  return { urls, stores, network, username: read(layer, 'seata.username'), password: read(layer, 'seata.password') };
 }
 
 /** Merges key by key. For a guard, the stricter value wins whatever the priority. */
 export function buildEnvironment(name: string, layers: Layers, patterns: RegExp[]): Environment {
   rejectUnknownKeys(layers);
-  const seata = readSeata(layers);
-  const dubbo = readDubbo(layers);
+  const network = readNetwork(layers);
+  const seata = readSeata(layers, network);
+  const dubbo = readDubbo(layers, network);
   const databases = readDatabases(layers);
   const logs = readLogSources(layers);
   if (!seata && !dubbo && databases.length === 0 && logs.length === 0) {

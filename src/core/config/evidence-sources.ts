@@ -10,6 +10,7 @@ export interface DatabaseLogin {
   address: DatabaseAddress;
   username: string | undefined;
   password: string | undefined;
+  caFile?: string | undefined;
 }
 
 export interface StoreSettings extends DatabaseLogin {
@@ -57,6 +58,7 @@ function readLogin(layers: Layers, key: string, account = ''): DatabaseLogin {
   return {
     key,
     address,
+    caFile: read(layers, 'ca_file'),
     username: read(layer, 'database.NAME.username', `${key}.${account}username`) ?? inUrl?.username,
     password: read(layer, 'database.NAME.password', `${key}.${account}password`) ?? inUrl?.password,
   };

@@ -2,7 +2,7 @@
 import { unescape } from 'node:querystring';
 import { t } from '@vscode/l10n';
 import { isZone } from '../text/time.ts';
-import { addressOf, showAddress, type Address, type ValueKind } from './values.ts';
+import { allOrNothing, hostOf, showAddress, type Address, type ValueKind } from './values.ts';
 
 export type Dialect = 'mysql' | 'postgresql';
 
@@ -68,14 +68,17 @@ export function parseJdbc(url: string): DatabaseAddress | undefined {
     return other && !dialects.has(other.toLowerCase()) ? { dialect: 'unsupported', what: other } : undefined;
   }
   // Seata writes the commas of a resource id as bars.
-  const parsed = authority.split(/[,|]/).map((host) => URL.parse(`jdbc://${host}`));
-  if (!parsed.every((host) => host !== null)) return undefined;
-  const parameters = new Map([...new URLSearchParams(query)].map(([name, value]) => [name.toLowerCase(), value]));
+  const hosts = allOrNothing(authority.split(/[,，|]/).map((host) => hostOf(host, port)));
+  if (!hosts) return undefined;
+  // A URL that is copied from XML has &amp; between its parameters.
+  const parameters = new Map(
+    [...new URLSearchParams(query?.replaceAll('&amp;', '&'))].map(([name, value]) => [name.toLowerCase(), value]),
+  );
   const get = (name: string) => parameters.get(name) || undefined;
   const { username, password } = URL.parse(`jdbc://${login}@host`) ?? {};
   return {
     dialect,
-    hosts: parsed.map((host) => addressOf(host, port)) as JdbcAddress['hosts'],
+    hosts: hosts as JdbcAddress['hosts'],
     database: unescape(database),
     schema: get('currentschema')?.split(/[,!]/)[0],
     tls: tlsOf(get),

@@ -1,16 +1,16 @@
-import { statSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { codeOf } from '../problem.ts';
 import { Configuration } from './configuration.ts';
 import { dubboMcpFolder } from './dubbo-mcp.ts';
 import { homeFolder } from './home.ts';
-import { readProperties } from './properties.ts';
+import { asNotepadNames, readProperties } from './properties.ts';
 import type { Source } from './source.ts';
 
 function fingerprint(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : `none ${existsSync(asNotepadNames(path))}`;
   } catch (error) {
     // Reading the file reports the cause.
     return codeOf(error);

@@ -1,60 +1,70 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import { Properties, type PropertyNode } from 'properties-file/parser';
 import { codeOf, Problem } from '../problem.ts';
+import { readValue, withSafeEscapes } from './property-value.ts';
+import { isKnownKey } from './schema.ts';
 import type { Setting, Source } from './source.ts';
 
 export const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
 export const wrongEncoding = (where: string) =>
   new Problem('config', t`${where} is not UTF-8 text.`, t`Save the file as UTF-8.`);
 
-/** Java drops the backslash of `\d` and turns the one of `C:\temp` into a tab. Nobody means either. */
-const hasStrayBackslash = (written: string) => written.replace(/\\(u[\da-f]{4}|[\\:=#! ])/gi, '').includes('\\');
+/** What a Chinese input method types before a key, as a comment's mark and as the sign after a key. */
+const withAsciiSyntax = (text: string) =>
+  text
+    .replace(/(?<=^|[\r\n])[^\S\r\n]+/g, '')
+    .replace(/(?<=^|[\r\n])＃/g, '#')
+    .replace(/(?<=^|[\r\n])((?:env|active|security)\.[^\s=:＝：]+)[^\S\r\n]*[=:＝：][^\S\r\n]*/g, '$1=');
 
-const inQuotes = /^(["'])(.*)\1$/s;
+const settingStart = /^(env\.[^.\s]+\.[\w.-]+|active\.env|security\.readonly\.regex)[=\s]/;
 
-/** Quotes come from the habit of shells and YAML. Only a password could really have them. */
-const valueOf = ({ value, escapedValue }: PropertyNode) =>
-  inQuotes.test(escapedValue.trim()) ? value.trim().slice(1, -1) : value.trim();
+/** As when a line is appended to a file whose last one has no end. */
+const holdsSetting = (value: string) =>
+  value
+    .matchAll(/env\.[^.\s]+\.([\w.-]+)\s*=|security\.readonly\.regex\s*=/g)
+    .some(([, key]) => key === undefined || isKnownKey(key));
 
-function valueProblem(node: PropertyNode, where: string, earlier: Setting | undefined): Problem | undefined {
-  if (notUtf8(node.value)) return wrongEncoding(where);
-  if (hasStrayBackslash(node.escapedValue)) {
-    return new Problem('config', t`${where} has a single backslash, which Java drops.`, t`Write each backslash twice.`);
+/** The lost line may belong to any environment. No line is quoted: it may be the rest of a password. */
+function lineProblem(node: PropertyNode, where: string): Problem | undefined {
+  const { key, value, separatorChar, rawLines } = node;
+  if (notUtf8(key)) return wrongEncoding(where);
+  if (rawLines.slice(1).some((line) => settingStart.test(line))) {
+    const next = t`Remove the backslash, or write it twice if it belongs to the value.`;
+    return new Problem('config', t`${where} ends in a backslash, which joins the next setting to it.`, next);
   }
-  if (node.key.endsWith('password') && inQuotes.test(node.escapedValue.trim())) {
-    const escaped = node.escapedValue.trim().startsWith('"') ? '\\u0022' : '\\u0027';
-    const next = t`Remove them. If they belong to it, write the first as ${escaped}.`;
-    return new Problem('config', t`${where} is in quotes, which Java keeps as part of the password.`, next);
+  if (!separatorChar && !(key.includes('.') && value)) {
+    return new Problem('config', t`${where} is not a setting.`, t`Write it as key=value, with an ASCII "=".`);
   }
-  if (earlier && earlier.value !== valueOf(node)) {
-    return new Problem('config', t`${node.key} is set at both ${earlier.where} and ${where}.`, t`Keep one of them.`);
+  if (holdsSetting(node.escapedValue)) {
+    return new Problem('config', t`${where} has two settings on one line.`, t`Give each a line of its own.`);
   }
-  return earlier?.problem;
+  return undefined;
+}
+
+function toSetting(node: PropertyNode, where: string, earlier: Setting | undefined): Setting {
+  const { value, problem } = readValue(node, where);
+  if (notUtf8(value)) return { value, where, problem: wrongEncoding(where) };
+  if (problem || !earlier || earlier.value === value) return { value, where, problem: problem ?? earlier?.problem };
+  const cause = t`${node.key} is set at both ${earlier.where} and ${where}.`;
+  return { value, where, problem: new Problem('config', cause, t`Keep one of them.`) };
 }
 
 export function parseProperties(name: string, text: string): Source {
   const settings = new Map<string, Setting>();
-  for (const node of new Properties(text).nodes) {
+  for (const node of new Properties(withSafeEscapes(withAsciiSyntax(text))).nodes) {
     if (node.type !== 'property') continue;
     const key = node.key.trim();
     const where = `${name}:${node.startingLineNumber}`;
-    if (notUtf8(key)) return { settings, problem: wrongEncoding(where) };
-    // A line of full-width spaces, which a Chinese input method leaves behind.
-    if (!key && !node.value.trim()) continue;
-    if (!node.separatorChar && !(key.includes('.') && node.value)) {
-      // The line is not quoted: it may be the rest of a password.
-      const problem = new Problem(
-        'config',
-        t`${where} is not a setting.`,
-        t`Write it as key=value, with an ASCII "=".`,
-      );
-      return { settings, problem };
-    }
-    settings.set(key, { value: valueOf(node), where, problem: valueProblem(node, where, settings.get(key)) });
+    const problem = lineProblem(node, where);
+    if (problem) return { settings, problem };
+    settings.set(key, toSetting(node, where, settings.get(key)));
   }
   return { settings };
 }
+
+/** Notepad adds this ending, and Windows then hides it. */
+export const asNotepadNames = (path: string) => `${path}.txt`;
 
 export function readProperties(path: string, { required }: { required: boolean }): Source {
   let bytes: Buffer;
@@ -62,8 +72,12 @@ export function readProperties(path: string, { required }: { required: boolean }
     bytes = readFileSync(path);
   } catch (error) {
     const code = codeOf(error);
-    const problem = new Problem('config', t`Cannot read ${path} (${code}).`, t`Check the path and its permissions.`);
-    return { settings: new Map(), ...((required || code !== 'ENOENT') && { problem }) };
+    const misnamed = code === 'ENOENT' && existsSync(asNotepadNames(path));
+    const next = misnamed
+      ? t`It was saved as ${asNotepadNames(path)}. Take the .txt off its name.`
+      : t`Check the path and its permissions.`;
+    const problem = new Problem('config', t`Cannot read ${path} (${code}).`, next);
+    return { settings: new Map(), ...((required || misnamed || code !== 'ENOENT') && { problem }) };
   }
   return parseProperties(path, new TextDecoder().decode(bytes));
 }

@@ -1,6 +1,7 @@
 // Addresses of registries and providers, as Dubbo's own configuration writes them.
 import { t } from '@vscode/l10n';
-import { addressOf, allOrNothing, showAddress, splitList, type Address, type ValueKind } from './values.ts';
+import type { Network } from './network.ts';
+import { allOrNothing, hostOf, showAddress, splitList, type Address, type ValueKind } from './values.ts';
 
 export interface Login {
   username: string;
@@ -27,6 +28,7 @@ export interface NacosAddress {
   /** As it was written. The defaults for naming and for metadata differ. */
   group: string | undefined;
   login: Login | undefined;
+  network?: Network | undefined;
 }
 
 /** Providers that are called with no registry. */
@@ -42,11 +44,6 @@ export const readParameters = (query = '') =>
   new Map(
     query.split('&').flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2) as [string, string]] : [])),
   );
-
-function hostOf(written: string, defaultPort: number): Address | undefined {
-  const url = URL.parse(`any://${written}`);
-  return url?.hostname && !url.pathname ? addressOf(url, defaultPort) : undefined;
-}
 
 const asPath = (name: string) => `/${name.replace(/^\/+|\/+$/g, '')}`;
 
@@ -77,8 +74,9 @@ function zooKeeper(written: string): ZooKeeperAddress | undefined {
   return hosts && { kind: 'zookeeper', hosts, chroot: path, root, applicationsRoot, login };
 }
 
-function nacos(written: string, scheme: 'http' | 'https'): NacosAddress | undefined {
-  const { hosts, path, login, get } = split(written, scheme === 'https' ? 443 : 8848);
+function nacos(written: string, scheme: 'http' | 'https', port: number): NacosAddress | undefined {
+  // A link from the console has its page and a #/route before the namespace.
+  const { hosts, path, login, get } = split(written.replace(/\/(index\.html)?(#\/\w*)?(?=\?[^@]*$|$)/, ''), port);
   const urls = hosts?.map((host) => `${scheme}://${showAddress(host)}${path || '/nacos'}`);
   const namespace = get('namespace') === 'public' ? undefined : get('namespace');
   return urls && { kind: 'nacos', urls, namespace, group: get('group') ?? get('nacos.group'), login };
@@ -101,13 +99,24 @@ function direct(value: string): DirectAddress | undefined {
   return all && { kind: 'direct', providers: all };
 }
 
+/** With no scheme it is ZooKeeper, unless the port is another's own. */
+function withScheme(value: string): string {
+  if (/^[\w+-]+:\/\//.test(value)) return value;
+  const port = /^[^/?@]*[:：](\d+)(?:[/?,，]|$)/.exec(value)?.[1] ?? '';
+  return `${{ 8848: 'nacos', 20_880: 'dubbo', 50_051: 'tri' }[port] ?? 'zookeeper'}://${value}`;
+}
+
 export const registryAddress: ValueKind<RegistryAddress> = {
-  read(value) {
-    const scheme = /^([\w+-]+):\/\//.exec(value)?.[1]?.toLowerCase() ?? 'zookeeper';
+  read(typed) {
+    const value = withScheme(typed.replace(/^([\w+-]+)：(?=\/\/)/, '$1:'));
+    const scheme = value.slice(0, value.indexOf(':')).toLowerCase();
     // Some write the scheme before each host.
     const rest = value.replace(/(^|[,\uFF0C]\s*)[\w+-]+:\/\//g, '$1');
     if (scheme === 'zookeeper') return zooKeeper(rest);
-    if (scheme === 'nacos' || scheme === 'nacos+https') return nacos(rest, scheme === 'nacos' ? 'http' : 'https');
+    if (scheme === 'nacos') return nacos(rest, 'http', 8848);
+    const isConsoleLink = /:8848\b|\/nacos\b/.test(rest);
+    if (scheme === 'nacos+https' || (scheme === 'https' && isConsoleLink)) return nacos(rest, 'https', 443);
+    if (scheme === 'http' && isConsoleLink) return nacos(rest, 'http', 80);
     if (scheme === 'dubbo' || scheme === 'tri') return direct(value);
     // A registry that we cannot read leaves the rest of its environment working.
     return { kind: 'unsupported', what: `${scheme}://` };
@@ -130,7 +139,7 @@ export const addressMap: ValueKind<AddressMap> = {
   read: (value) =>
     allOrNothing(
       splitList(value).map((pair) => {
-        const [from, to, more] = pair.split(/\s*=\s*/).map((side) => hostOf(side, 0));
+        const [from, to, more] = pair.split(/\s*[=＝]\s*/).map((side) => hostOf(side, 0));
         return from && to && !more ? [from, to] : undefined;
       }),
     ),

@@ -1,11 +1,14 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { databaseAddress } from './jdbc.ts';
+import { proxyAddress, wholePath } from './network.ts';
 import { addressMap, metadataAddress, registryAddress } from './registry-address.ts';
 import type { Setting } from './source.ts';
 import {
   flag,
-  httpAddress,
+  adminAddress,
+  fieldNames,
+  hostPatterns,
   httpAddresses,
   list,
   methodNames,
@@ -17,7 +20,7 @@ import {
   type ValueKind,
 } from './values.ts';
 
-/** Every key under `env.NAME.`. A test holds the editor's settings schema and the manual to this table. */
+/** Every key under `env.NAME.`. A test holds the editor's settings schema to this table, and writes docs/settings.md from that. */
 export const environmentKeys = {
   'seata.url': httpAddresses,
   'seata.username': text,
@@ -48,7 +51,7 @@ export const environmentKeys = {
   metadata_report: metadataAddress,
   address_map: addressMap,
   type: oneOf('zookeeper', 'nacos', 'dubbo-admin'),
-  admin_url: httpAddress,
+  admin_url: adminAddress,
   admin_api_prefix: text,
   admin_username: text,
   admin_password: text,
@@ -58,8 +61,11 @@ export const environmentKeys = {
   timeout: milliseconds,
   readonly: flag,
   data_masking: flag,
-  mask_fields: list,
+  mask_fields: fieldNames,
   timezone: zone,
+  proxy: proxyAddress,
+  no_proxy: hostPatterns,
+  ca_file: wholePath,
 };
 
 export const globalKeys = { 'active.env': text, 'security.readonly.regex': pattern };

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import type { DatabaseLogin } from '../config/evidence-sources.ts';
 import { showDatabase, type Dialect, type JdbcAddress } from '../config/jdbc.ts';
+import { authorities, certificateProblem } from '../network/trust.ts';
 import { attempt, codeOf, isProblem, Problem } from '../problem.ts';
 import type { Column, Driver, Session } from './driver.ts';
 import { compile, name, pathOf, type Cell, type Sql } from './sql.ts';
@@ -120,7 +121,8 @@ export class Database {
 
   async #ready(link: Link, driver: Driver): Promise<Session> {
     if (link.session) return link.session;
-    const tls = this.#tls === 'off' ? undefined : { rejectUnauthorized: this.#tls === 'verified' };
+    const ca = this.#tls === 'verified' ? authorities(this.#login.caFile) : undefined;
+    const tls = this.#tls === 'off' ? undefined : { rejectUnauthorized: ca !== undefined, ca };
     try {
       link.socket.unref().setNoDelay();
       return (link.session = await driver.open(link.socket, { ...this.#login, address: this.address, tls }));
@@ -178,7 +180,10 @@ export class Database {
         return new Problem('server', t`${label} reported an error.`, t`Its own words say why.`, message);
       case undefined: {
         const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
-        return new Problem('unreachable', t`Cannot reach ${label} (${codeOf(error)}).`, next);
+        return (
+          certificateProblem(label, error) ??
+          new Problem('unreachable', t`Cannot reach ${label} (${codeOf(error)}).`, next)
+        );
       }
     }
   }

@@ -46,7 +46,7 @@ interface Login {
   address: JdbcAddress;
   username: string | undefined;
   password: string | undefined;
-  tls: { rejectUnauthorized: boolean } | undefined;
+  tls: { rejectUnauthorized: boolean; ca?: string[] | undefined } | undefined;
 }
 
 export type Failure = 'no-tls' | 'login' | 'no-table' | 'timeout' | 'server';

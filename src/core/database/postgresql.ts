@@ -1,3 +1,4 @@
+import { userInfo } from 'node:os';
 import { Client, DatabaseError, Query, type FieldDef, type QueryArrayConfig } from 'pg';
 import type { Column, ColumnKind, Driver, Failure } from './driver.ts';
 import type { Cell } from './sql.ts';
@@ -45,13 +46,19 @@ export const driver: Driver = {
       ...address.hosts[0],
       stream: () => socket,
       database: address.database,
-      user: username,
+      // What is left out here, the driver takes from PGUSER and its like. JDBC's default is the account's name.
+      user: username ?? userInfo().username,
+      sslnegotiation: 'postgres',
+      client_encoding: 'utf8',
       // As a function, so that the driver does not look for another password in this machine's settings.
       password: () => password ?? '',
       ssl: tls ?? false,
       application_name: 'txlens',
       types: asSent,
     });
+    // No setting keeps PGOPTIONS and PGREPLICATION out.
+    const { connectionParameters } = client as unknown as { connectionParameters: object };
+    Object.assign(connectionParameters, { options: undefined, replication: undefined });
     // A running statement gets the same error, and the closed socket tells the pool.
     client.on('error', () => socket.destroy());
     await client.connect();

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
+import type { Network } from '../config/network.ts';
 import { send, type HttpReply } from '../http.ts';
 import { Problem } from '../problem.ts';
 import { isRecord } from '../text/json.ts';
@@ -27,12 +28,14 @@ const loginReply = z.object({ data: z.string().regex(/^[ -~]+$/) });
 export class Endpoint {
   readonly url: string;
   readonly #timeout: number;
+  readonly #network: Network | undefined;
   readonly #login: Login | undefined;
   #token: Promise<string> | undefined;
   #shape: Promise<Shape> | undefined;
 
   /** An address that a server named, not the user, is given no login. */
-  constructor(url: string, timeout: number, login?: Login) {
+  constructor(url: string, timeout: number, network: Network | undefined, login?: Login) {
+    this.#network = network;
     this.url = url;
     this.#timeout = timeout;
     this.#login = login;
@@ -90,6 +93,7 @@ export class Endpoint {
       method,
       headers: { ...headers, ...(token && { authorization: token }) },
       timeout: this.#timeout,
+      network: this.#network,
       signal,
     });
   }
@@ -112,6 +116,7 @@ export class Endpoint {
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ username, password }),
       timeout: this.#timeout,
+      network: this.#network,
     });
     const answer = jsonOf(reply);
     if (isRecord(answer) && answer.code === '401') {

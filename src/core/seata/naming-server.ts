@@ -1,11 +1,17 @@
 import * as z from 'zod';
-import { showAddress } from '../config/values.ts';
+import { plainHost, showAddress } from '../config/values.ts';
 import type { Endpoint } from './endpoint.ts';
 
 const namespacesReply = z.object({ data: z.record(z.string(), z.unknown()) });
 
 const instance = z.object({
-  control: z.object({ host: z.string().regex(/^[\w.:-]+$/), port: z.int().min(1).max(65_535) }),
+  control: z.object({
+    host: z
+      .string()
+      .transform(plainHost)
+      .pipe(z.string().regex(/^[\w.:-]+$/)),
+    port: z.int().min(1).max(65_535),
+  }),
   version: z.string().nullish(),
   role: z.string().nullish(),
 });

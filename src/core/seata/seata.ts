@@ -28,16 +28,18 @@ const versions = { console: '1.5-2.3', coordinator: '2.4+' };
 /** The Seata servers of one environment. */
 export class Seata {
   readonly #timeout: number;
+  readonly #network: SeataSettings['network'];
   readonly #endpoints: Endpoint[];
   readonly #stores: Store[];
   /** Kept between looks at the topology, as a cluster remembers what it has learnt of its store. */
   readonly #clusters = new Map<string, Cluster>();
   #recent: { topology: Topology; until: number } | undefined;
 
-  constructor({ urls, stores, ...login }: SeataSettings, timeout: number, openStore: OpenStore) {
+  constructor({ urls, stores, network, ...login }: SeataSettings, timeout: number, openStore: OpenStore) {
     this.#stores = stores.map((settings) => new Store(settings, openStore));
     this.#timeout = timeout;
-    this.#endpoints = urls.map((url) => new Endpoint(url, timeout, login));
+    this.#network = network;
+    this.#endpoints = urls.map((url) => new Endpoint(url, timeout, network, login));
   }
 
   /** Asks every configured address anew what it is and what it knows. */
@@ -125,7 +127,10 @@ export class Seata {
     return (await readClusters(endpoint, signal)).map(({ namespace, name, groups, nodes }) => {
       const cluster = this.#known('naming-server', namespace, name);
       cluster.groups = groups;
-      cluster.nodes = nodes.map(({ url, ...node }) => ({ ...node, endpoint: new Endpoint(url, this.#timeout) }));
+      cluster.nodes = nodes.map(({ url, ...node }) => ({
+        ...node,
+        endpoint: new Endpoint(url, this.#timeout, this.#network),
+      }));
       cluster.namingServer = endpoint;
       return cluster;
     });

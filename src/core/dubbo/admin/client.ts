@@ -58,14 +58,14 @@ export class AdminClient {
     return (this.#api = api);
   }
 
-  async request(request: Omit<HttpRequest, 'timeout'> & { timeout?: number }): Promise<HttpReply> {
+  async request(request: Omit<HttpRequest, 'timeout' | 'network'> & { timeout?: number }): Promise<HttpReply> {
     const { cookie, authorization } = (this.#used = await this.#login()) ?? {};
     // A browser sends a cookie's Chinese as UTF-8.
     const login = Object.entries({ cookie, authorization }).flatMap(([name, value]) =>
       value ? [[name, Buffer.from(value).toString('latin1')] as const] : [],
     );
     const headers = { accept: 'application/json', ...request.headers, ...Object.fromEntries(login) };
-    return send({ timeout: this.site.timeout, ...request, headers });
+    return send({ timeout: this.site.timeout, network: this.site.network, ...request, headers });
   }
 
   async get<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {

@@ -10,7 +10,7 @@ export interface Api {
   base: string;
 }
 
-export interface Site extends LoginSources {
+export interface Site extends LoginSources, Pick<AdminSettings, 'network'> {
   env: string;
   timeout: number;
   /** With its context path. A saved login is bound to it. */

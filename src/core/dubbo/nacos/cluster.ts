@@ -29,7 +29,7 @@ export class Cluster {
   /** Tries every server at once, so that a dead one costs no time. */
   async #choose(urls: string[]): Promise<Server> {
     try {
-      return await Promise.any(urls.map((url) => Server.open(url, this.#timeout, this.#address.login)));
+      return await Promise.any(urls.map((url) => Server.open(url, this.#timeout, this.#address)));
     } catch (error) {
       this.#current = undefined;
       throw joinProblems((error as AggregateError).errors as Problem[]);

@@ -1,5 +1,6 @@
 // How Dubbo's registrations look in Nacos.
 import * as z from 'zod';
+import { plainHost } from '../../config/values.ts';
 import { isRecord } from '../../text/json.ts';
 import { toProvider, type Provider } from '../registry/provider.ts';
 import type { Entries, Instance } from '../registry/stores.ts';
@@ -44,7 +45,7 @@ function toInstance(entry: unknown): Instance | undefined {
   const { data } = host.safeParse(entry);
   if (!data) return undefined;
   const metadata = new Map(Object.entries(data.metadata ?? {}));
-  return { host: data.ip.replace(/^\[|\]$/g, ''), port: data.port, metadata, disabled: !data.enabled };
+  return { host: plainHost(data.ip), port: data.port, metadata, disabled: !data.enabled };
 }
 
 export interface Registration {

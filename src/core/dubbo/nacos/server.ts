@@ -2,7 +2,7 @@
 import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { Login } from '../../config/registry-address.ts';
+import type { Login, NacosAddress } from '../../config/registry-address.ts';
 import { send, type HttpReply } from '../../http.ts';
 import { Problem } from '../../problem.ts';
 import { isRecord, parseOrNothing } from '../../text/json.ts';
@@ -18,6 +18,8 @@ export interface Query {
   path: string;
   parameters?: Record<string, string | number | boolean>;
 }
+
+type Access = Pick<NacosAddress, 'login' | 'network'>;
 
 const state = z.object({ version: z.string().nullable() });
 const loginReply = z.object({ accessToken: z.string().regex(/^[!-~]+$/) });
@@ -36,29 +38,31 @@ export class Server {
   readonly api: 1 | 3;
   readonly #timeout: number;
   readonly #login: Login | undefined;
+  readonly #network: Access['network'];
   readonly #limit = pLimit(AT_ONCE);
   #token: Promise<string> | undefined;
   /** Once set, what is still queued fails at once. Thousands of requests would otherwise each wait out the timeout. */
   failure: Problem | undefined;
 
-  private constructor(url: string, api: 1 | 3, timeout: number, login: Login | undefined) {
+  private constructor(url: string, api: 1 | 3, timeout: number, { login, network }: Access) {
     this.url = url;
     this.api = api;
     this.#timeout = timeout;
     this.#login = login;
+    this.#network = network;
   }
 
   /** The state needs no login in any release. */
-  static async open(url: string, timeout: number, login: Login | undefined): Promise<Server> {
+  static async open(url: string, timeout: number, access: Access): Promise<Server> {
     const hasState = async (base: string, path: string) => {
-      const { status, text } = await send({ base, path, timeout });
+      const { status, text } = await send({ base, path, timeout, network: access.network });
       const json = parseOrNothing(text);
       return { status, yes: status === 200 && state.safeParse((isRecord(json) && json.data) || json).success };
     };
     const v3 = await hasState(url, '/v3/admin/core/state');
-    if (v3.yes) return new Server(url, 3, timeout, login);
+    if (v3.yes) return new Server(url, 3, timeout, access);
     const v1 = await hasState(url, '/v1/console/server/state');
-    if (v1.yes) return new Server(url, 1, timeout, login);
+    if (v1.yes) return new Server(url, 1, timeout, access);
     if ((await hasState(new URL(url).origin, '/v3/console/server/state')).yes) {
       const next = t`Give the server's port, as the providers do. It is 8848 by default.`;
       throw new Problem('config', t`${url} is the console of Nacos 3, not its server.`, next);
@@ -108,6 +112,7 @@ export class Server {
       path: `${path}?${search.toString()}`,
       headers: token ? { authorization: `Bearer ${token}` } : {},
       timeout: this.#timeout,
+      network: this.#network,
     }).catch((error: Problem) => {
       throw error.kind === 'limit' ? error : (this.failure = error);
     });
@@ -127,6 +132,7 @@ export class Server {
       headers: { 'content-type': 'application/x-www-form-urlencoded' },
       body: new URLSearchParams({ username, password }).toString(),
       timeout: this.#timeout,
+      network: this.#network,
     });
     const { data } = loginReply.safeParse(parseOrNothing(reply.text));
     if (data) return data.accessToken;

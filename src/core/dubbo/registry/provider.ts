@@ -1,5 +1,5 @@
 import { readParameters } from '../../config/registry-address.ts';
-import { addressOf, type Address } from '../../config/values.ts';
+import { addressOf, plainHost, type Address } from '../../config/values.ts';
 
 export interface Provider extends Address {
   protocol: string;
@@ -31,7 +31,7 @@ export function toProvider(
   // From 3.2 on, a provider has a list that it prefers, and takes hessian2 besides.
   const preferred = list('prefer.serialization');
   return {
-    host,
+    host: plainHost(host),
     port,
     protocol,
     path,
@@ -52,7 +52,8 @@ export function toProvider(
 /** Splits a URL as Dubbo writes it. Gives undefined for text that is not one. */
 export function readUrl(text: string) {
   const [place = '', query] = text.split(/\?(.*)/s);
-  const url = URL.parse(place);
+  // Dubbo writes an IPv6 host as Java gives it, which may be without brackets.
+  const url = URL.parse(place.replace(/(?<=:\/\/)([\da-f]*(?::[\da-f]*){2,7})(?=:\d+(\/|$))/i, '[$1]'));
   if (!url?.hostname) return undefined;
   const path = place.replace(/^[^/]*\/\/[^/]*\/?/, '');
   return { protocol: url.protocol.slice(0, -1), address: addressOf(url, 0), path, parameters: readParameters(query) };

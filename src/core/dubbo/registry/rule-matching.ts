@@ -1,6 +1,6 @@
 // The forms of Dubbo's override and tag rules, and which providers they take in.
 import * as z from 'zod';
-import { showAddress } from '../../config/values.ts';
+import { plainHost, showAddress } from '../../config/values.ts';
 import { keyOf } from '../selection.ts';
 import { readUrl, type Provider } from './provider.ts';
 
@@ -59,7 +59,7 @@ export type Rule = z.infer<typeof ruleSchema>;
 function covers(pattern: string, { host, port }: Provider): boolean {
   const [, hosts = '', ports = '*'] = /^\[?(.*?)\]?(?::(\d+|\*))?$/.exec(pattern.trim()) ?? [];
   if (ports !== '*' && Number(ports) !== port) return false;
-  if (hosts === '0.0.0.0' || hosts === '*' || hosts === host) return true;
+  if (hosts === '0.0.0.0' || hosts === '*' || plainHost(hosts) === host) return true;
   const [wanted, parts] = [hosts.split('.'), host.split('.')];
   const isIn = (part: string, at: number) => {
     const [low, high = low] = part.split('-').map(Number);

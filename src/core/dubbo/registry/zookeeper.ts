@@ -3,6 +3,7 @@ import { unescape } from 'node:querystring';
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { showRegistry, type ZooKeeperAddress } from '../../config/registry-address.ts';
+import { plainHost } from '../../config/values.ts';
 import { Problem } from '../../problem.ts';
 import { parseOrNothing } from '../../text/json.ts';
 import { parseProvider } from './provider.ts';
@@ -35,7 +36,7 @@ function readInstance(text: string | undefined): Instance | null | undefined {
   if (text === undefined) return null;
   const { data } = instanceNode.safeParse(parseOrNothing(text));
   const metadata = new Map(Object.entries(data?.payload?.metadata ?? {}));
-  return data && { host: data.address, port: data.port, metadata, disabled: data.enabled === false };
+  return data && { host: plainHost(data.address), port: data.port, metadata, disabled: data.enabled === false };
 }
 
 /** Until it is written, a node holds nothing or its creator's IP address. */
