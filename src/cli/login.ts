@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { t } from '@vscode/l10n';
+import { notUtf8 } from '../core/config/properties.ts';
 import { SNIPPET } from '../core/dubbo/admin/credentials.ts';
 import { logIn, signOnSteps, soleSite } from '../core/dubbo/admin/log-in.ts';
 import type { Site } from '../core/dubbo/admin/site.ts';
@@ -32,10 +33,11 @@ async function askHidden(prompt: string, goesOn?: RegExp): Promise<string> {
   }
 }
 
-/** Windows PowerShell writes files in UTF-16. */
 async function readPiped(): Promise<string> {
-  const bytes = await buffer(process.stdin);
-  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  const piped = await text(process.stdin);
+  if (!notUtf8(piped)) return piped;
+  const next = t`Save the file as UTF-8, or run txlens login with nothing piped in, and paste.`;
+  throw new Problem('config', t`What was piped in is not UTF-8 text.`, next);
 }
 
 async function readClipboard(): Promise<string> {

@@ -60,6 +60,7 @@ describe.each(['java', 'go'] as const)('with the %s admin', (flavor) => {
   test('a login that is turned away leaves the saved one, and shows the snippet', async () => {
     const { admin, login, list } = await setUp(flavor);
     await login(admin.pasted());
+    expect((await login(admin.token.replace(/./g, '$&\0'))).stderr).toContain('is not UTF-8 text');
     expect(await login('stale')).toMatchObject({ code: 1, stderr: expect.stringContaining(SNIPPET) });
     expect(await list()).toContain('lab.OrderService');
   });

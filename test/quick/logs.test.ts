@@ -138,3 +138,27 @@ test('cancelling a call ends its command and what that started', async () => {
   const state = () => spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout;
   await expect.poll(state).toMatch(/^(Z.*)?\s*$/);
 });
+
+const saved = (content: string | Buffer) =>
+  logs({ 'a.log': content }, (folder) => ({ 'seata.logs': `${folder}/a.log` }));
+
+test.for<[string, string | Buffer]>([
+  ['not UTF-8', Buffer.from(`\uFEFF${failure}`, 'utf16le')],
+  ['not UTF-8', Buffer.from(failure, 'utf16le').swap16()],
+  ['CR alone', failure.replaceAll('\n', '\r')],
+])('a log that is %s is never taken for one with no match', async ([cause, content]) => {
+  expect((await saved(content).problem('getServerLogFile', { xid })).detail).toContain(cause);
+});
+
+test('a GBK log gives its xids, and says that its Chinese is lost', async () => {
+  const { value } = saved(Buffer.from(failure.replace('库存不足', '\xBF\xE2\xB4\xE6'), 'latin1'));
+  const incomplete = [expect.stringContaining('not UTF-8')];
+  expect(await value('getServerLogFile', { xid })).toMatchObject({ entries: { length: 1 }, incomplete });
+  expect(await value('getServerLogFile', { keyword: '库存' })).toMatchObject({ entries: [], incomplete });
+});
+
+test('zeros that truncation left, and a no-break space in a time, lose no entry', async () => {
+  const pasted = line('04\u00A010:00:03', ' INFO', xid);
+  const { texts } = saved(`${'\0'.repeat(300)}\n${failure}${pasted}`);
+  expect(await texts({ xid })).toEqual([pasted.trimEnd(), failure.trimEnd()]);
+});

@@ -8,7 +8,8 @@ export const HEAD_BYTES = 200;
 
 // Before the time may come a byte order mark, a colour, a pod's name, a service's name or the level.
 const lead = String.raw`(?:\xEF\xBB\xBF|\uFEFF|\x1B\[[\d;]*m|\[[^\]\n]{0,100}\] ?|[\w.-]{1,60} +\| |[A-Z]{4,5} +|\[){0,6}?`;
-const stamp = String.raw`(?:(\d{4})[-/](\d\d)[-/](\d\d)[ T])?(\d\d):(\d\d):(\d\d)(?:[.,](\d{1,3})\d*)?(Z|[+-]\d\d:?\d\d)?`;
+// A log that was copied from a web page may have a no-break space after the date.
+const stamp = String.raw`(?:(\d{4})[-/](\d\d)[-/](\d\d)(?:[ T]|\xC2?\xA0))?(\d\d):(\d\d):(\d\d)(?:[.,](\d{1,3})\d*)?(Z|[+-]\d\d:?\d\d)?`;
 const stamped = new RegExp(`^${lead}${stamp}`);
 const stampInJson = new RegExp(`"(?:@timestamp|timestamp|time)": ?"${stamp}`);
 

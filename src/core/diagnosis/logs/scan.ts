@@ -1,4 +1,5 @@
 // Finds whole entries in a stream of bytes. Only the bytes around a hit are ever looked at line by line.
+import { t } from '@vscode/l10n';
 import { hasHeader, HEAD_BYTES, isUnindented } from './layout.ts';
 
 const NEWLINE = 10;
@@ -37,6 +38,8 @@ export function patternFinder(needles: string[], { anyCase = false } = {}): Find
 export interface Scan {
   /** Without one, every entry is visited. */
   find?: Finder | undefined;
+  /** Is shown each run of whole entries that is searched. */
+  inspect?: ((run: Buffer) => void) | undefined;
   /** Is given the first and last line of a run of entries, and may rule the whole run out. */
   canSkip?: ((first: string, last: string) => boolean) | undefined;
   /** Gives whether the entry counts towards `enough`. `place` rises through the stream. */
@@ -46,6 +49,14 @@ export interface Scan {
 }
 
 const headAt = (bytes: Buffer, at: number) => bytes.toString('latin1', at, at + HEAD_BYTES);
+
+/** A search of either would find nothing, or all as one entry. A truncated log may begin with many zeros, and is fine. */
+function rejectUnreadable(start: Buffer): void {
+  if (/^[^]?[^]?([^\0]\0){3}/.test(headAt(start, 0))) throw new Error(t`it is not UTF-8 text; save it as UTF-8`);
+  if (!start.includes(NEWLINE) && /\r[^]/.test(start.toString('latin1'))) {
+    throw new Error(t`its lines end in CR alone; save it with LF or CRLF`);
+  }
+}
 
 export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Promise<void> {
   let startsEntry = isUnindented;
@@ -71,6 +82,7 @@ export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Pr
     const base = place;
     place += run.length;
     if (run.length === 0 || scan.canSkip?.(headAt(run, 0), headAt(run, startOf(run, run.length - 1)))) return;
+    scan.inspect?.(run);
     const hits = scan.find?.(run);
     let counted = 0;
     for (let end = run.length; end > 0 && counted < (scan.enough ?? Infinity);) {
@@ -85,6 +97,7 @@ export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Pr
 
   let carried = Buffer.alloc(0);
   for await (const chunk of chunks) {
+    if (place + carried.length === 0) rejectUnreadable(chunk);
     if (startsEntry !== hasHeader) {
       const sample = Buffer.concat([Buffer.from('\n'), carried, chunk.subarray(0, MAX_ENTRY_BYTES / 16)]);
       if (startAfter(sample, 0, hasHeader, LINES_SAMPLED) < sample.length) startsEntry = hasHeader;

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import { t } from '@vscode/l10n';
 import type { LogSource } from '../../config/evidence-sources.ts';
@@ -25,6 +26,9 @@ interface Found {
   time: number;
   place: number;
 }
+
+const notUtf8 = (file: string) =>
+  t`${file} has text that is not UTF-8, which cannot be searched or shown. Convert it, as with iconv -f GBK in logs_command.`;
 
 /** Looks for the rarest part of the filter first. */
 function finderFor({ xid, keyword, level }: LogFilter): Finder | undefined {
@@ -64,6 +68,8 @@ export async function searchLogs(
     scanFor: ({ key, application = 'coordinator' }, { name: file, modifiedAt, isOrdered }) => ({
       find: finderFor(filter),
       canSkip: range && isOrdered ? (first, last) => isOutside(timeOf(first), timeOf(last)) : undefined,
+      // In a log that is saved as GBK, a Chinese keyword matches nothing.
+      inspect: /\P{ASCII}/u.test(keyword ?? '') ? (run) => isUtf8(run) || doubts.add(notUtf8(file)) : undefined,
       enough: limit + 1,
       visit(text, place) {
         if ((id && !mentions(text, id)) || (keyword && !text.toLowerCase().includes(keyword))) return false;
@@ -71,6 +77,7 @@ export async function searchLogs(
         const time = timeOf(text);
         if (time !== undefined && !within(range, time)) return false;
         if (range && time === undefined) doubts.add(t`Entries of ${key} that carry no date were not filtered by time.`);
+        if (text.includes('\uFFFD')) doubts.add(notUtf8(file));
         found.push({ source: application, file, text, time: time ?? modifiedAt, place });
         if (found.length > 4 * limit) found = newest(found, limit + 1);
         return true;

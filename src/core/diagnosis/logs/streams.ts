@@ -3,11 +3,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createReadStream, globSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { t } from '@vscode/l10n';
+import { fromHome } from '../../config/home.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 
@@ -50,7 +50,7 @@ function chunksOf(path: string, size: number, signal: AbortSignal): AsyncIterabl
 
 /** Logback rolls order.log to order.log.2027-01-04.0.gz or order.2027-01-04.log, and Seata moves its own to history/. */
 function withRolled(pattern: string): string[] {
-  const path = resolve(pattern.replace(/^~(?=[/\\])/, homedir()));
+  const path = resolve(fromHome(pattern));
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return withRolled(join(path, '*.{log,out}'));
   const file = basename(path);
   const names = [file, `${file}[._-]*`, file.replace(/\.log$/, '[._-][0-9]*.log*')];
