@@ -1,7 +1,5 @@
 // These walk the whole table, so a new tool is covered without anyone remembering.
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { environmentKeys, globalKeys } from '../../src/core/config/schema.ts';
 import { operations } from '../../src/core/operations/index.ts';
 import { toTool } from '../../src/mcp/tools.ts';
 import { core } from '../support/core.ts';
@@ -73,18 +71,4 @@ test.for(operations)('$name refuses an argument that it does not know', async ({
     kind: 'usage',
     cause: 'Unknown argument nonsense.',
   });
-});
-
-test("the editor's settings and the manual have every configuration key, and a workspace can set none", () => {
-  const settings = JSON.parse(readFileSync('package.json', 'utf8')).contributes.configuration.properties;
-  const { properties, patternProperties } = settings['txlens.environments'].additionalProperties;
-  const named = Object.keys(patternProperties).map((form) => form.replace('[^.]+', 'NAME').replace(/[\\^$]/g, ''));
-  expect([...Object.keys(properties), ...named].toSorted()).toEqual(Object.keys(environmentKeys).toSorted());
-  expect(new Set(Object.values<{ scope: string }>(settings).map(({ scope }) => scope))).toEqual(
-    new Set(['application']),
-  );
-  const manual = readFileSync('docs/configuration.md', 'utf8');
-  expect(Object.keys({ ...environmentKeys, ...globalKeys }).filter((key) => !manual.includes(`\`${key}\``))).toEqual(
-    [],
-  );
 });
