@@ -16,7 +16,7 @@ import { txlens } from '../support/cli.ts';
 import { configFile, core, testOwner } from '../support/core.ts';
 
 const ca = privateCa();
-const tls = ca.issue('DNS:server.test,IP:127.0.0.1,IP:::1');
+const tls = ca.issue('DNS:server.test,DNS:localhost,IP:127.0.0.1,IP:::1');
 
 beforeEach(() => {
   for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
@@ -114,7 +114,8 @@ test('a name server that never answers is named', async () => {
 test.for(['http', 'https'])('a proxy with TLS of its own carries %s', async (scheme) => {
   const [server, proxy] = [await coordinator(), await standInProxy(testOwner(), undefined, tls)];
   const { port } = scheme === 'https' ? await gateway(testOwner(), server, { tls }) : server;
-  const keys = { 'seata.url': `${scheme}://server.test:${port}`, proxy: `https://127.0.0.1:${proxy.port}` };
+  const keys = { 'seata.url': `${scheme}://server.test:${port}`, proxy: `https://localhost:${proxy.port}` };
+  expect(await sessionsWith({ ...keys, proxy: `https://127.0.0.1:${proxy.port}` })).toContain('needs a host name');
   expect(await sessionsWith({ ...keys, ca_file: ca.file })).toContain(seata.shows);
   expect(await sessionsWith(keys)).toMatch(/no trusted authority.*through the proxy/s);
 });

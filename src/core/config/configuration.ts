@@ -93,13 +93,13 @@ export class Configuration {
     if (built) return built;
     this.check();
     if (this.#layers.size === 0) throw new Problem('config', t`No environment is configured.`, this.howToAdd());
+    rejectStrayGuards(name ?? '', this.#layers);
     if (name === undefined) {
       const next = t`Pass env, or set active.env. Choose from: ${listed(this.names)}.`;
       throw new Problem('config', t`There are several environments and none is active.`, next);
     }
     const layers = this.#layers.get(name);
     if (!layers) throw new Problem('config', t`There is no environment named ${name}.`, suggest(name, this.names));
-    rejectStrayGuards(name, this.#layers);
     const key = 'security.readonly.regex';
     const readingVerbs = this.#global(key).map((setting) => readSetting(key, setting, globalKeys[key]));
     const environment = buildEnvironment(name, layers, readingVerbs);

@@ -21,6 +21,8 @@ const isAddress = (key: string) => parts.some((part) => part !== 'sql' && keysOf
 
 /** Throws where a guard of an environment with no address may have been meant for `name`. */
 export function rejectStrayGuards(name: string, environments: Map<string, Layers>): void {
+  // A sole environment says itself that it has no address.
+  if (environments.size === 1) return;
   for (const [other, layers] of environments) {
     const settings = layers.flatMap((layer) => [...layer]);
     const guard = settings.find(mayTighten);

@@ -98,7 +98,7 @@ export const pattern: ValueKind<RegExp> = {
   expected: () => t`a regular expression with no empty choice`,
 };
 
-export function baseUrl(typed: string): string | undefined {
+function baseUrl(typed: string): string | undefined {
   const address = withAsciiColons(typed);
   const url = URL.parse(address.includes('://') ? address : `http://${address}`);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;

@@ -52,7 +52,8 @@ const goodbyes = new Set<unknown>([4031, 1927, 1053]);
 export const driver: Driver = {
   async open(socket, { address, username, password, tls }) {
     const connection = createConnection({
-      stream: socket.connect(address.hosts[0]),
+      // The driver gives TLS no name for an IP address, and Node 22 would then check the certificate against localhost.
+      stream: Object.assign(socket.connect(address.hosts[0]), { _host: address.hosts[0].host }),
       host: address.hosts[0].host,
       database: address.database,
       user: username,

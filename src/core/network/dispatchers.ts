@@ -1,6 +1,10 @@
+import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
+import { t } from '@vscode/l10n';
 import { Agent, Pool, ProxyAgent, type Dispatcher } from 'undici';
 import type { Network } from '../config/network.ts';
+import { plainHost } from '../config/values.ts';
+import { Problem } from '../problem.ts';
 import { authorities } from './trust.ts';
 
 export const MAX_REPLY_MB = 64;
@@ -16,6 +20,15 @@ function create(proxy: string | undefined, ca: string[] | undefined): Dispatcher
   // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED does not turn the check off.
   const tls = ca && { secureContext: createSecureContext({ ca }), rejectUnauthorized: true };
   if (!proxy) return new Agent({ ...limits, connect: tls });
+  const uri = new URL(proxy);
+  // undici would send the address as the TLS server name, which Node refuses.
+  if (uri.protocol === 'https:' && isIP(plainHost(uri.hostname))) {
+    throw new Problem(
+      'config',
+      t`An https:// proxy needs a host name.`,
+      t`Use the host name that the certificate was issued for.`,
+    );
+  }
   const factory = (origin: string | URL, options: object) => new Pool(origin, { ...options, ...limits });
   // Most proxies open a tunnel only to port 443, so plain HTTP is forwarded.
   return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: tls, proxyTls: tls, factory });
