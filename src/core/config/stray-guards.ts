@@ -5,16 +5,15 @@ import { Problem } from '../problem.ts';
 import { listed } from '../text/suggest.ts';
 import { parts, keysOffering } from './environment.ts';
 import type { Layers } from './layers.ts';
-import { isKnownKey } from './schema.ts';
 import type { Setting } from './source.ts';
 
 const NEAR = 2;
 
-/** An unknown key may be what a misplaced dot has left of a guard. */
-function mayTighten([key, { value }]: [string, Setting]): boolean {
-  if (!isKnownKey(key) || /^(mask_fields|read_methods|write_methods)$/.test(key)) return true;
-  if (/^(readonly|data_masking)$/.test(key)) return !/^false$/i.test(value);
-  return /\.(sql|repair)$/.test(key) && !/^true$/i.test(value);
+/** It goes by how the whole key ends, as the slip may be a dot in the wrong place. */
+function mayTighten(wholeKey: string, value: string): boolean {
+  if (/(readonly|data_masking)$/.test(wholeKey)) return !/^false$/i.test(value);
+  if (/(sql|repair)$/.test(wholeKey)) return !/^true$/i.test(value);
+  return /(mask_fields|read_methods|write_methods)$/.test(wholeKey);
 }
 
 const isAddress = (key: string) => parts.some((part) => part !== 'sql' && keysOffering[part].test(key));
@@ -25,10 +24,11 @@ export function rejectStrayGuards(name: string, environments: Map<string, Layers
   if (environments.size === 1) return;
   for (const [other, layers] of environments) {
     const settings = layers.flatMap((layer) => [...layer]);
-    const guard = settings.find(mayTighten);
+    const isGuard = ([key, { value }]: [string, Setting]) => mayTighten(other + key, value);
+    const guard = settings.find(isGuard);
     if (other === name || !guard || settings.some(([key]) => isAddress(key))) continue;
     // One that has more than guards is more likely an environment whose address is commented out.
-    if (!settings.every(mayTighten) && leven(name.toLowerCase(), other.toLowerCase()) > NEAR) continue;
+    if (!settings.every(isGuard) && leven(name.toLowerCase(), other.toLowerCase()) > NEAR) continue;
     const [key, { where }] = guard;
     const names = listed([...environments.keys()].filter((one) => one !== other));
     const next = t`Correct the name, give ${other} an address, or remove the line. The other environments are: ${names}.`;

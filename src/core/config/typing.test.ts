@@ -93,8 +93,12 @@ test.for([
   expect(failure(lines)).not.toContain('hunter2');
 });
 
-test('an environment whose address is left empty or commented out stops no other', () => {
-  for (const rest of ['env.staging.admin_url=', 'env.staging.type=dubbo-admin\n#env.staging.admin_url=a']) {
+test('an environment whose address is misspelt, empty or commented out stops no other', () => {
+  for (const rest of [
+    'env.staging.admin_urll=a',
+    'env.staging.admin_url=',
+    'env.staging.type=dubbo-admin\n#env.staging.admin_url=a',
+  ]) {
     expect(prod(`${rest}\nenv.staging.readonly=true`).name).toBe('prod');
   }
 });
