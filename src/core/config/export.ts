@@ -20,8 +20,8 @@ export interface Exported {
 
 const asUnicode = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** The library would write a tab as \t and leave a first quote, both of which our reader takes for mistakes. */
-const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^["']|\p{Cc}/gu, asUnicode);
+/** The library would write a tab as \t and leave a first quote or a # after a space, which our reader takes for mistakes. */
+const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^["']|\p{Cc}|(?<=\s)[#＃]/gu, asUnicode);
 
 /** In the file, a value is trimmed and ${NAME} is a variable. */
 const survivesTheFile = (password: string) => password === password.trim() && !password.includes('${');

@@ -33,6 +33,7 @@ function toTrial(keys: Keys, account: Account, { username, password }: Credentia
   const own = Object.entries(keys).filter(
     ([key]) =>
       key === 'timeout' ||
+      /^(proxy|no_proxy|ca_file)$/.test(key) ||
       (connectionOf(key) === connectionOf(account.address) && !/(username|password|cookie)$/.test(key)),
   );
   const [usual] = accountsIn([account.address]) as [Account];
