@@ -336,3 +336,21 @@ describe.for([
     expect(await call(orders, 'getWriteCount')).toBe(before + 1);
   });
 });
+
+test("an environment's version and attachments apply where a call has none of its own", async () => {
+  const shown: string[] = [];
+  const keys = { registry, version: '2.0.0', 'attachment.tenantId': '7', 'attachment.sign': 'hunter2' };
+  const tools = core(
+    { lab: { ...keys, data_masking: false } },
+    async ({ facts }) => (shown.push(...facts.flat()), false),
+  );
+  const call = (input: object) =>
+    tools.value('dubbo_invoke', { service: 'OrderService', method: 'getAttachments', ...input });
+  expect(await call({})).toMatchObject({ service: current.orders, value: { tenantId: '7', sign: 'hunter2' } });
+  expect(await call({ version: '1.0.0', attachments: '{"tenantId": 8}' })).toMatchObject({
+    service: 'lab.OrderService:1.0.0',
+    value: { tenantId: '8' },
+  });
+  await tools.problem('dubbo_invoke', { service: 'OrderService', method: 'issueRefund', args: ['7', '1.00'] });
+  expect(JSON.parse(shown[shown.indexOf('Attachments') + 1])).toEqual({ tenantId: '7', sign: '******' });
+});

@@ -178,7 +178,7 @@ describe("Dubbo-MCP's files", () => {
       ...keys,
     };
     mkdirSync(theirFolder, { recursive: true });
-    const others = 'auth.callback.port=20888\nmcp.idle_timeout_seconds=1800\n';
+    const others = 'auth.callback.port=20888\nmcp.max_response_bytes=24576\nenv.prod.admin_insecure_ssl=false\n';
     writeFileSync(join(theirFolder, 'config.properties'), toProperties({ prod }, 'prod') + others);
   }
   const start = () => standInAdmin(testOwner(), 'java', { context: '/dubbo-admin' });

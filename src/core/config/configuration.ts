@@ -16,7 +16,8 @@ function layersByEnvironment(sources: Source[]): Map<string, Layers> {
     const layers = new Map<string, Map<string, Setting>>();
     for (const [fullKey, setting] of source.settings) {
       const [, name, key] = environmentKey.exec(fullKey) ?? [];
-      if (name && key) layers.set(name, (layers.get(name) ?? new Map<string, Setting>()).set(key, setting));
+      if (name && key && !isUnused(fullKey))
+        layers.set(name, (layers.get(name) ?? new Map<string, Setting>()).set(key, setting));
     }
     for (const [name, layer] of layers) found.set(name, [...(found.get(name) ?? []), layer]);
   }

@@ -22,7 +22,14 @@ export interface LoginSources extends Pick<Origin, 'configFile'> {
   account?: Login | undefined;
 }
 
-export const isUnused = (key: string) => ['auth.callback.port', 'mcp.idle_timeout_seconds'].includes(key);
+const unused = [
+  /^mcp\.(idle_timeout_seconds|max_(request|response)_bytes|(request|shutdown)_timeout_ms)$/,
+  /^auth\.(callback\.port|browser\.timeout_seconds)$/,
+  /^(security\.|env\.[^.]+\.admin_)insecure_ssl$/,
+  /^env\.[^.]+\.admin_max_response_bytes$/,
+];
+
+export const isUnused = (key: string) => unused.some((form) => form.test(key));
 
 /** A login counts only if it was written beside this very address. */
 export function loginSources(name: string, url: string, layers: Layers, origin: Origin): LoginSources {

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
-import { layerWith, read, type Layers } from './layers.ts';
+import { keysSet, layerWith, read, type Layers } from './layers.ts';
 import type { Network } from './network.ts';
 import { showRegistry, type AddressMap, type NacosAddress } from './registry-address.ts';
 import type { RegistryAddress, ZooKeeperAddress } from './registry-address.ts';
@@ -30,9 +30,32 @@ export const showDubbo = (settings: DubboSettings) =>
 const serversOf = (address: ZooKeeperAddress | NacosAddress) =>
   JSON.stringify(address.kind === 'nacos' ? address.urls : address.hosts);
 
-export function readDubbo(layers: Layers, network: Network | undefined): DubboSettings | undefined {
+const attachmentKeys = (layers: Layers) => keysSet(layers).filter((key) => key.startsWith('attachment.'));
+
+/** An attachment may be a token, so like a login it counts only beside the address. */
+function dubboLayer(layers: Layers): Layers {
   const others = ['type', 'admin_api_prefix', 'registry_username', 'registry_password', 'metadata_report'];
-  const layer = layerWith(layers, ['registry', 'admin_url'], others);
+  return layerWith(layers, ['registry', 'admin_url'], [...others, ...attachmentKeys(layers)]);
+}
+
+export type CallDefaults = ReturnType<typeof readCallDefaults>;
+
+/** What a call gets where it says nothing itself. */
+export function readCallDefaults(layers: Layers) {
+  const layer = dubboLayer(layers);
+  const attachments = attachmentKeys(layer).map((key): [string, string] => [
+    key.slice('attachment.'.length),
+    read(layer, 'attachment.NAME', key)!,
+  ]);
+  return {
+    version: read(layers, 'version'),
+    group: read(layers, 'group'),
+    attachments: Object.fromEntries(attachments),
+  };
+}
+
+export function readDubbo(layers: Layers, network: Network | undefined): DubboSettings | undefined {
+  const layer = dubboLayer(layers);
   if (layer.length === 0) return undefined;
   const type = read(layer, 'type');
   let registry = type === 'dubbo-admin' ? undefined : read(layer, 'registry');

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { suggest } from '../text/suggest.ts';
-import { readDubbo, type DubboSettings } from './dubbo-settings.ts';
+import { readCallDefaults, readDubbo, type CallDefaults, type DubboSettings } from './dubbo-settings.ts';
 import {
   logKey,
   readDatabases,
@@ -44,6 +44,7 @@ export interface Environment {
   methods: MethodRules;
   seata: SeataSettings | undefined;
   dubbo: DubboSettings | undefined;
+  callDefaults: CallDefaults;
   databases: BusinessDatabase[];
   logs: LogSource[];
 }
@@ -106,6 +107,7 @@ export function buildEnvironment(name: string, layers: Layers, patterns: RegExp[
     methods: { patterns, reads: readAll(layers, 'read_methods'), writes: readAll(layers, 'write_methods').flat() },
     seata,
     dubbo,
+    callDefaults: readCallDefaults(layers),
     databases,
     logs,
   };

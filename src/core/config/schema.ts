@@ -50,6 +50,9 @@ export const environmentKeys = {
   registry_password: text,
   metadata_report: metadataAddress,
   address_map: addressMap,
+  version: text,
+  group: text,
+  'attachment.NAME': text,
   type: oneOf('zookeeper', 'nacos', 'dubbo-admin'),
   admin_url: adminAddress,
   admin_api_prefix: text,
@@ -75,8 +78,9 @@ export type EnvironmentKey = keyof typeof environmentKeys;
 const tableKeys = Object.keys(environmentKeys);
 const keyForm = new RegExp(`^(${tableKeys.join('|').replaceAll('.', '\\.').replaceAll('NAME', '[^.]+')})$`);
 
-/** A cluster's store has the keys of `seata.store`, and a source of logs can have several named commands. */
+/** A cluster's store has the keys of `seata.store`, logs can have several named commands, and an attachment any name. */
 export const isKnownKey = (key: string) =>
+  /^attachment\../.test(key) ||
   keyForm.test(key.replace(/^seata\.cluster\.[^.]+(?=\.store\.)/, 'seata').replace(/(?<=logs_command)\.[^.]+$/, ''));
 
 /** The keys to suggest for a misspelt one: those of its own family, with its own name in them. */

@@ -12,6 +12,8 @@ export interface Choice extends ServiceKey {
   tag?: string | undefined;
   /** A provider's URL as the detail shows it, or a part of it: the protocol, the host, or host:port. */
   provider?: string | undefined;
+  /** The version and group to take among several. */
+  preferred?: Omit<ServiceKey, 'service'>;
 }
 
 export const keyOf = (service: string, { version, group }: Provider) => showKey({ service, version, group });
@@ -58,13 +60,15 @@ function chosen(wanted: string, key: string, providers: Provider[]): Provider[] 
 
 /**
  * All are of one version and group. A sole version or group is chosen by itself. Among several, leaving one out
- * means the provider that has none, as it does in Java.
+ * means the preferred one, else the provider that has none, as it does in Java.
  */
 export function callable(backend: Pick<Backend, 'obstacle'>, choice: Choice, providers: Found<Provider[]>): Provider[] {
   const all = matching(choice, providers);
   let found = all;
   for (const part of ['version', 'group'] as const) {
-    if (found.some((provider) => !provider[part])) found = found.filter((provider) => !provider[part]);
+    const preferred = found.filter((provider) => provider[part] && provider[part] === choice.preferred?.[part]);
+    if (preferred.length > 0) found = preferred;
+    else if (found.some((provider) => !provider[part])) found = found.filter((provider) => !provider[part]);
     if (found.some((provider) => provider[part] !== found[0]![part])) {
       const next = t`Pass one of these as the service: ${listed(distinctKeys(choice.service, all))}.`;
       throw new Problem('usage', t`${choice.service} has several versions or groups.`, next);

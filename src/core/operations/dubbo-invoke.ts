@@ -40,11 +40,15 @@ const callInput = z.object({
 
 export type CallInput = z.output<typeof callInput>;
 
+const withoutCredentials = (attachments: Record<string, unknown>) =>
+  Object.fromEntries(Object.entries(attachments).map(([name, value]) => [name, isCredential(name) ? HIDDEN : value]));
+
 /** Sends nothing. The editor checks a call with this too, so that the two cannot disagree. */
 export async function prepareCall(input: CallInput, context: Context, inspector?: Inspector) {
   const { method, args = [], tag, provider, timeout } = input;
-  const options = { attachments: attachmentsOf(input.attachments), timeout };
-  const choice = { ...serviceKey(input), tag, provider };
+  const { attachments, ...preferred } = context.env.callDefaults;
+  const options = { attachments: attachmentsOf({ ...attachments, ...input.attachments }), timeout };
+  const choice = { ...serviceKey(input), tag, provider, preferred };
   return (await context.dubbo()).prepare(choice, { method, args, zone: context.env.timezone, inspector }, options);
 }
 
@@ -52,7 +56,8 @@ export async function prepareCall(input: CallInput, context: Context, inspector?
 export async function planCall(input: CallInput, context: Context, shown = input, zone?: string) {
   const { method, tag, fields = [] } = input;
   const call = await prepareCall(input, context);
-  const attachments = attachmentsOf(shown.attachments);
+  const configured = mask(withoutCredentials(context.env.callDefaults.attachments), context.env);
+  const attachments = attachmentsOf({ ...configured, ...shown.attachments });
   return {
     proposal: (): Proposal => ({
       title: t`Call ${methodName(method)}?`,
@@ -121,11 +126,10 @@ export const dubboInvoke = change<CallInput, CallResult>({
   isRead: ({ service, method }, env) => onlyReads(parseKey(service).service, methodName(method), env.methods),
 
   forAudit({ attachments, ...input }) {
-    const kept = Object.entries(attachments ?? {}).map(([name, value]) => [name, isCredential(name) ? HIDDEN : value]);
     return {
       ...input,
       ...(takesSecret(input.method) && { args: HIDDEN }),
-      ...(attachments && { attachments: Object.fromEntries(kept) as object }),
+      ...(attachments && { attachments: withoutCredentials(attachments) }),
     };
   },
 
