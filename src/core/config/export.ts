@@ -26,7 +26,13 @@ const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^
 /** In the file, a value is trimmed and ${NAME} is a variable. */
 const survivesTheFile = (password: string) => password === password.trim() && !password.includes('${');
 
-const variableFor = (key: string) =>
+/** A line that is read back as exactly this value. */
+export const exactLine = (key: string, value: string) =>
+  `${escapeKey(key)}=${escapeValue(value).replace(/^\s|\s$|\$(?=\{)/g, asUnicode)}`;
+
+export const isSecretKey = (key: string) => /(password|cookie)$/.test(key);
+
+export const variableFor = (key: string) =>
   key
     .replace(/^env/, 'TXLENS')
     .replace(/\W/g, (found) => (found < '~' ? '_' : asUnicode(found).slice(2)))
@@ -46,7 +52,7 @@ function connectionsThatDiffer(ours: Map<string, Setting>, theirs: Map<string, S
     .filter(([connection, keys]) => {
       const addresses = keys.filter(({ key }) => isAddressKey(key));
       if (addresses.length > 0) return addresses.some(({ fullKey, value }) => ours.get(fullKey)?.value !== value);
-      return connection && keys.some(({ key }) => /(password|cookie)$/.test(key));
+      return connection && keys.some(({ key }) => isSecretKey(key));
     });
   return new Set(differing.map(([connection]) => connection));
 }
@@ -82,7 +88,7 @@ export async function exportSettings(editor: Source, path: string, withPasswords
       kept.push(key);
       continue;
     }
-    const isSecret = isLiteral || (/(password|cookie)$/.test(key) && !/^\$\{\w+\}$/.test(value));
+    const isSecret = isLiteral || (isSecretKey(key) && !/^\$\{\w+\}$/.test(value));
     const isWithheld = withPasswords ? isLiteral && !survivesTheFile(value) : isSecret;
     if (isWithheld) variables.push(variableFor(key));
     lines.push(`${escapeKey(key)}=${isWithheld ? `\${${variableFor(key)}}` : escapeValue(value)}`);

@@ -1,10 +1,8 @@
 import * as z from 'zod';
-import { linesOf, partName, purposeOf, statusName, tally } from '../setup/check.ts';
+import { linesOf, marks, partName, purposeOf, statusName, tally } from '../setup/check.ts';
 import { oneLine } from '../text/data.ts';
 import { paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
-
-const marks = { works: '✓', partly: '!', fails: '✗', unset: '-' };
 
 /** For people: it is not among the tools. */
 export const checkConnections = query({

@@ -2,21 +2,42 @@ import { t } from '@vscode/l10n';
 import type { SeataSettings } from '../config/environment.ts';
 import type { Context } from '../pipeline/context.ts';
 import { attempt, isProblem } from '../problem.ts';
-import type { Cluster } from '../seata/cluster.ts';
-import { transactionTable } from '../seata/records.ts';
+import { isFromDatabase, type Cluster } from '../seata/cluster.ts';
+import { lockTable, transactionTable } from '../seata/records.ts';
 import { Seata } from '../seata/seata.ts';
-import { check, type Check } from './check.ts';
+import { check, type Check, type ServerFacts } from './check.ts';
 
 const setting = 'seata.url';
 
 const versionsIn = ({ nodes }: Cluster) => [...new Set(nodes.map(({ version }) => version ?? '?'))].join(', ');
 
-const behindNamingServer = (cluster: Cluster, signal: AbortSignal) =>
-  check({ part: 'coordinator', setting, target: cluster.label }, async () => {
-    const { gaps } = await cluster.ask(transactionTable, { pageNum: 1, pageSize: 1 }, signal);
-    if (gaps.length === 0)
-      return { status: 'works', found: t`Seata ${versionsIn(cluster)}. Nodes: ${cluster.nodes.length}.` };
-    return { status: 'partly', found: gaps.join(' '), next: t`Start that node, or let this machine reach it.` };
+const ONE_ROW = { pageNum: 1, pageSize: 1 };
+
+const storeInWords = (store: ServerFacts['store']) =>
+  ({
+    db: t`It keeps its transactions in a database.`,
+    redis: t`It keeps its locks in Redis.`,
+    other: t`It keeps its transactions outside a database: in the file, raft or redis store.`,
+    unknown: t`It has no transaction now, so its store cannot be told.`,
+  })[store];
+
+const checkCluster = (cluster: Cluster, target: string, hasRepairApi: boolean, signal: AbortSignal) =>
+  check({ part: 'coordinator', setting, target }, async () => {
+    const [{ answers, gaps }, locks] = await Promise.all([
+      cluster.ask(transactionTable, ONE_ROW, signal),
+      attempt(cluster.ask(lockTable, ONE_ROW, signal)),
+    ]);
+    const sample = answers.find(({ data }) => data.length > 0);
+    const isRedis = isProblem(locks) && locks.kind === 'unsupported';
+    if (isProblem(locks) && !isRedis) throw locks;
+    const store = isRedis ? 'redis' : !sample ? 'unknown' : isFromDatabase(sample) ? 'db' : 'other';
+    const server: ServerFacts = { hasRepairApi, store };
+    const version = cluster.namingServer
+      ? t`Seata ${versionsIn(cluster)}. Nodes: ${cluster.nodes.length}.`
+      : t`Seata ${versionsIn(cluster)}.`;
+    const found = [version, storeInWords(store), ...gaps].join(' ');
+    if (gaps.length === 0) return { status: 'works', found, server };
+    return { status: 'partly', found, next: t`Start that node, or let this machine reach it.`, server };
   });
 
 /** With a client of its own, so that the address and the login are tried anew. */
@@ -34,7 +55,7 @@ export async function checkSeata(url: string, settings: SeataSettings, context: 
   const shape = await endpoint.shape();
   const hasLogin = shape !== 'coordinator' && settings.username;
   const login = works('login', hasLogin ? t`Logged in as ${settings.username!}.` : t`It needs none.`);
-  if (shape !== 'naming-server') return [works('coordinator', t`Seata ${versionsIn(clusters[0]!)}.`), login];
-  const coordinators = await Promise.all(clusters.map((cluster) => behindNamingServer(cluster, signal)));
+  if (shape !== 'naming-server') return [await checkCluster(clusters[0]!, url, shape === 'coordinator', signal), login];
+  const coordinators = await Promise.all(clusters.map((cluster) => checkCluster(cluster, cluster.label, true, signal)));
   return [works('naming-server', t`Clusters: ${clusters.length}.`), login, ...coordinators];
 }

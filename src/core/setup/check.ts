@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { attempt, isProblem, type ProblemReport } from '../problem.ts';
 import { kindName, type Kind } from './draft.ts';
 
-export type CheckedPart = Kind | 'configuration' | 'login' | 'coordinator' | 'naming-server' | 'undo' | 'logs';
+export type CheckedPart = Kind | 'configuration' | 'login' | 'coordinator' | 'naming-server' | 'undo' | 'logs' | 'home';
 
 /** `partly` is a part that answers, and lacks something or could not be tested in full. */
 export type Verdict =
@@ -19,9 +19,18 @@ export interface Tested {
   target?: string;
 }
 
-export type Check = Tested & Verdict;
+/** What reads alone can tell of a cluster's coordinators. */
+export interface ServerFacts {
+  hasRepairApi: boolean;
+  /** `other` is file, raft or redis, which send the same rows. An empty store shows nothing. */
+  store: 'db' | 'redis' | 'other' | 'unknown';
+}
 
-export async function check(tested: Tested, test: () => Promise<Verdict>): Promise<Check> {
+export type Check = Tested & Verdict & { server?: ServerFacts };
+
+export const marks = { works: '✓', partly: '!', fails: '✗', unset: '-' };
+
+export async function check(tested: Tested, test: () => Promise<Verdict & Pick<Check, 'server'>>): Promise<Check> {
   const verdict = await attempt(test());
   return { ...tested, ...(isProblem(verdict) ? { status: 'fails', problem: verdict.toJSON() } : verdict) };
 }
@@ -34,6 +43,7 @@ export function partName(part: CheckedPart): string {
     'naming-server': 'NamingServer',
     undo: t`Undo table`,
     logs: t`Logs`,
+    home: t`Home folder`,
   };
   return others[part] ?? kindName(part as Kind);
 }
@@ -55,6 +65,7 @@ export function purposeOf(part: CheckedPart): string {
     database: rows,
     undo: rows,
     logs: t`Lets a diagnosis quote the errors behind a failure.`,
+    home: t`Holds the audit log, without which no repair or write is sent.`,
     registry: dubbo,
     admin: dubbo,
   }[part];

@@ -1,6 +1,7 @@
 // A connection that is not saved yet, and the keys that it becomes.
 import { t } from '@vscode/l10n';
-import { accountAt, connectionOf, type Account } from '../config/connections.ts';
+import type { Configuration } from '../config/configuration.ts';
+import { accountAt, connectionOf, isAddressKey, type Account } from '../config/connections.ts';
 import { asText, type Keys } from '../config/editor-settings.ts';
 import { isSameDatabase, parseJdbc, type JdbcAddress } from '../config/jdbc.ts';
 import { Problem } from '../problem.ts';
@@ -16,6 +17,8 @@ export interface Draft extends Credentials {
   kind: Kind;
   /** It holds no login. */
   address: string;
+  /** What to call a database, where the user has said. */
+  name?: string | undefined;
   /** Further keys, as the schema spells them. */
   more?: Record<string, string | boolean> | undefined;
 }
@@ -34,6 +37,22 @@ const addressKeys: Record<Kind, string> = {
   database: 'database.NAME.url',
   store: 'seata.store.url',
 };
+
+export const nameForm = /^[\p{L}\d][\p{L}\d_-]*$/u;
+
+/** From every source, with the highest priority winning. */
+export const addressesOf = (configuration: Configuration, name: string): Keys =>
+  Object.fromEntries(
+    configuration
+      .layersOf(name)
+      .toReversed()
+      .flatMap((layer) => [...layer].flatMap(([key, { value }]) => (value && isAddressKey(key) ? [[key, value]] : []))),
+  );
+
+export function kindAt(key: string): Kind {
+  const kind = ({ 'seata.url': 'seata', registry: 'registry', admin_url: 'admin' } as const)[key];
+  return kind ?? (key.startsWith('database.') ? 'database' : 'store');
+}
 
 export const kindName = (kind: Kind) =>
   ({
@@ -56,8 +75,8 @@ function databaseName(url: string, isTakenBy: (key: string) => string): string {
 }
 
 /** `present` is what the environment has already. */
-export function toEntry({ kind, address, username, password, more }: Draft, present: Keys = {}): Entry {
-  const name = kind === 'database' ? databaseName(address, (key) => asText(present[key])) : '';
+export function toEntry({ kind, address, username, password, more, name: chosen }: Draft, present: Keys = {}): Entry {
+  const name = kind === 'database' ? (chosen ?? databaseName(address, (key) => asText(present[key]))) : '';
   const account = accountAt(addressKeys[kind].replace('NAME', name));
   const further = Object.entries(more ?? {}).map(([key, value]) => [key.replace('NAME', name), value] as const);
   const keys = {

@@ -2,7 +2,7 @@
 import { accountAt, isAddressKey } from '../config/connections.ts';
 import { orUndefined } from '../problem.ts';
 import { consolesOf, readAddress } from './address.ts';
-import type { Credentials, Draft, Kind } from './draft.ts';
+import { kindAt, type Credentials, type Draft } from './draft.ts';
 import { isKnown, propertyPairs, relaxed, type Application } from './spring.ts';
 
 export interface Finding extends Credentials, Pick<Draft, 'kind' | 'more'> {
@@ -116,11 +116,6 @@ function databases(application: Application): Finding[] {
 
 export const findInApplication = (application: Application) =>
   [coordinators, registries, stores, databases].flatMap((find) => find(application));
-
-function kindAt(key: string): Kind {
-  const kind = ({ 'seata.url': 'seata', registry: 'registry', admin_url: 'admin' } as const)[key];
-  return kind ?? (key.startsWith('database.') ? 'database' : 'store');
-}
 
 /** From a config.properties of Dubbo-MCP's or ours, by environment. Of its guards, only readonly=true is taken. */
 export function findInToolConfiguration(file: string, text: string): Map<string, Finding[]> {

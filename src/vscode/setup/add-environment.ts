@@ -1,31 +1,22 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Configuration } from '../../core/config/configuration.ts';
-import { connectionOf, isAddressKey } from '../../core/config/connections.ts';
+import { connectionOf } from '../../core/config/connections.ts';
 import type { Keys } from '../../core/config/editor-settings.ts';
 import { messageOf } from '../../core/problem.ts';
 import { linesOf } from '../../core/setup/check.ts';
-import { toEntry, withEntry, type Draft, type Kind } from '../../core/setup/draft.ts';
+import { addressesOf, nameForm, toEntry, withEntry, type Draft, type Kind } from '../../core/setup/draft.ts';
+import { failureIn, passwordOf } from '../../core/setup/trial.ts';
+import { verify, type Verified } from '../../core/setup/verify.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { setActiveEnvironment, userEnvironments, userKeys } from '../settings.ts';
-import { failureIn, passwordOf, saveEnvironment } from './entries.ts';
+import { saveEnvironment } from './entries.ts';
+import { guideIn } from './guide.ts';
 import { readPasswords } from './passwords.ts';
 import { examples, pickAddress } from './pick-address.ts';
 import { askAddress, staying } from './prompts.ts';
-import { verify, type Verified } from './verify.ts';
-
-const nameForm = /^[\p{L}\d][\p{L}\d_-]*$/u;
-
-/** From every source, with the highest priority winning. */
-const addressesOf = (configuration: Configuration, name: string): Keys =>
-  Object.fromEntries(
-    configuration
-      .layersOf(name)
-      .toReversed()
-      .flatMap((layer) => [...layer].flatMap(([key, { value }]) => (value && isAddressKey(key) ? [[key, value]] : []))),
-  );
 
 function replacedBy(drafts: Draft[], present: Keys): string[] {
   const connections = drafts.map((draft) => connectionOf(toEntry(draft, present).account.address));
@@ -131,7 +122,7 @@ export async function addEnvironment(editor: Editor, env?: string, kind?: Kind):
   const picked = kind ? typed && { addresses: [typed], name: undefined } : await pickAddress(editor);
   const verified: Verified[] = [];
   for (const drafts of picked?.addresses ?? []) {
-    const outcome = await verify(editor, drafts, picked!.addresses.length > 1);
+    const outcome = await verify(guideIn(editor), drafts, picked!.addresses.length > 1);
     if (!outcome) return;
     if (outcome !== 'skipped') verified.push(outcome);
   }

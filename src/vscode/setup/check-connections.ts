@@ -2,11 +2,11 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { linesOf, partName, purposeOf, statusName, tally, type Check } from '../../core/setup/check.ts';
 import type { Kind } from '../../core/setup/draft.ts';
+import { wantsLogin } from '../../core/setup/trial.ts';
 import { editEnvironment } from '../commands/edit-environments.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { addEnvironment } from './add-environment.ts';
-import { wantsLogin } from './entries.ts';
 import { explain, staying } from './prompts.ts';
 import { setPassword } from './set-password.ts';
 

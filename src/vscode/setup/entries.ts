@@ -1,43 +1,27 @@
 // Trying a connection before it is saved, and saving it.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { asText, type Keys, type StoredPasswords } from '../../core/config/editor-settings.ts';
+import type { Keys, StoredPasswords } from '../../core/config/editor-settings.ts';
 import type { Check } from '../../core/setup/check.ts';
 import type { Entry } from '../../core/setup/draft.ts';
+import { addressIn, ofTheTrial, passwordOf, trialOf } from '../../core/setup/trial.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { setUserKeys } from '../settings.ts';
 import { writePasswords } from './passwords.ts';
 
-/** Add Environment gives no environment this name, so no saved dubbo-admin login can pass the test for it. */
-const TRIAL = '(new)';
-
 /** VS Code shows only three notifications in quick succession, so progress for quick tries would hide the outcome. */
 const SLOW_MS = 500;
 
-export const addressIn = ({ keys, account }: Entry) => asText(keys[account.address]);
-
-export const passwordOf = (entry: Entry): StoredPasswords =>
-  entry.password ? { [entry.account.password]: { address: addressIn(entry), password: entry.password } } : {};
-
 export async function tryEntry({ engine }: Editor, entry: Entry): Promise<Check[]> {
-  const settings = {
-    environments: { [TRIAL]: entry.keys },
-    active: TRIAL,
-    passwords: new Map([[TRIAL, passwordOf(entry)]]),
-  };
   const title = plain(t`Connecting to ${withoutCredentials(addressIn(entry)).split('?')[0]!}`);
-  const trying = engine.call('trySettings', settings);
+  const trying = engine.call('trySettings', trialOf(entry.keys, passwordOf(entry)));
   const place = { location: vscode.ProgressLocation.Notification, title };
   const slow = setTimeout(() => void vscode.window.withProgress(place, () => trying.catch(() => {})), SLOW_MS);
   const { checks } = await trying.finally(() => clearTimeout(slow));
-  return checks.filter(({ part, status }) => status === 'fails' || (status !== 'unset' && part !== 'configuration'));
+  return ofTheTrial(checks);
 }
-
-export const failureIn = (checks: Check[]) => checks.find((check) => check.status === 'fails');
-
-export const wantsLogin = (check: Check | undefined) => check?.status === 'fails' && check.problem.kind === 'login';
 
 /** The settings go first. If VS Code cannot write them, the old passwords are still there for the old addresses. */
 export async function saveEnvironment(

@@ -5,14 +5,10 @@ import { orUndefined, toProblem } from '../../core/problem.ts';
 import { readAddress } from '../../core/setup/address.ts';
 import { kindName, type Draft, type Kind } from '../../core/setup/draft.ts';
 import type { Suggestion, Suggestions } from '../../core/setup/suggestions.ts';
+import { alsoTried, FILE_NAMES, MOST_FILES, toDrafts, UNREAD_FOLDERS } from '../../core/setup/workspace.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { askAddress, staying } from './prompts.ts';
-
-const FILES =
-  '**/{application*.yml,application*.yaml,application*.properties,bootstrap*.yml,bootstrap*.yaml,bootstrap*.properties,dubbo.properties,config.properties}';
-const NOT_FILES = '{**/node_modules/**,**/target/**,**/build/**,**/bin/main/**,**/.git/**,**/src/test/**}';
-const MOST_FILES = 500;
 
 export interface Picked {
   /** For each address, what it may be. */
@@ -46,7 +42,8 @@ const asPicked = (drafts: Draft[] | undefined) => drafts && { addresses: [drafts
 async function fromWorkspace({ engine }: Editor, token: vscode.CancellationToken): Promise<Suggestions> {
   if (!vscode.workspace.isTrusted)
     return { groups: [], skipped: [t`This workspace is not trusted, so its files are not read.`] };
-  const found = await vscode.workspace.findFiles(FILES, NOT_FILES, MOST_FILES + 1, token);
+  const unread = `{${UNREAD_FOLDERS.map((folder) => `**/${folder}/**`).join(',')}}`;
+  const found = await vscode.workspace.findFiles(`**/${FILE_NAMES}`, unread, MOST_FILES + 1, token);
   const files = found.flatMap((uri) => {
     const root = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
     return root && uri.scheme === 'file' ? { root, path: uri.fsPath } : [];
@@ -56,35 +53,21 @@ async function fromWorkspace({ engine }: Editor, token: vscode.CancellationToken
   return { groups, skipped: [...cut, ...skipped] };
 }
 
-async function toDrafts({ address, fallbacks, fault, kind, more, username, password }: Suggestion) {
-  const drafts = fault
-    ? await askAddress(address, kind)
-    : [address, ...fallbacks].map((one): Draft => ({ kind, address: one }));
-  return drafts?.map((draft) => ({
-    ...draft,
-    more: draft.kind === kind ? more : undefined,
-    username: draft.username ?? username,
-    password: draft.password ?? password,
-  }));
-}
-
 function groupItems({ name, suggestions }: Suggestions['groups'][number]): Item[] {
   const accepting = (chosen: Suggestion[]) => async () => {
     const addresses: Draft[][] = [];
     for (const suggestion of chosen) {
-      const drafts = await toDrafts(suggestion);
+      const drafts = await toDrafts(suggestion, askAddress);
       if (!drafts) return undefined;
       addresses.push(drafts);
     }
     return { addresses, name };
   };
   const items = suggestions.map((suggestion): Item => {
-    const { kind, address, fallbacks, files, fault, more } = suggestion;
-    // Every server that accepting it may contact is named.
-    const others = [...fallbacks, more?.metadata_report ?? []].flat();
+    const { kind, address, files, fault } = suggestion;
     return {
       label: `$(${fault ? 'edit' : icons[kind]}) ${plain(kind === 'registry' || fault ? address : address.split('?')[0]!)}`,
-      description: plain([kindName(kind), ...others.map((other) => t`also tries ${other}`)].join(' · ')),
+      description: plain([kindName(kind), ...alsoTried(suggestion)].join(' · ')),
       detail: plain([fault, files[0], files.length > 1 && t`And ${files.length - 1} more.`].filter(Boolean).join(' ')),
       accept: accepting([suggestion]),
     };

@@ -3,12 +3,13 @@ import * as vscode from 'vscode';
 import { accountsIn, connectionOf, type Account } from '../../core/config/connections.ts';
 import { asText, type Keys } from '../../core/config/editor-settings.ts';
 import type { Credentials, Entry } from '../../core/setup/draft.ts';
+import { addressIn, failureIn, passwordOf } from '../../core/setup/trial.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
 import { editEnvironment } from '../commands/edit-environments.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { userKeys } from '../settings.ts';
-import { addressIn, failureIn, passwordOf, saveEnvironment, tryEntry } from './entries.ts';
+import { saveEnvironment, tryEntry } from './entries.ts';
 import { readPasswords } from './passwords.ts';
 import { askLogin, explain } from './prompts.ts';
 

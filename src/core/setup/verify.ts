@@ -1,12 +1,20 @@
 // Tests one address until it works, or until the user decides what becomes of it.
 import { t } from '@vscode/l10n';
-import * as vscode from 'vscode';
-import type { Check } from '../../core/setup/check.ts';
-import { kindName, toEntry, type Draft } from '../../core/setup/draft.ts';
-import type { Editor } from '../editor.ts';
-import { plain } from '../labels.ts';
-import { failureIn, tryEntry, wantsLogin } from './entries.ts';
-import { askAddress, askLogin, explain, staying } from './prompts.ts';
+import type { Check } from './check.ts';
+import { toEntry, type Credentials, type Draft, type Entry, type Kind } from './draft.ts';
+import { failureIn, wantsLogin } from './trial.ts';
+
+export type Remedy = 'login' | 'address' | 'again' | 'save' | 'skip';
+
+/** How a face tests an entry and asks its user. Undefined is a question that was left. */
+export interface Guide {
+  test(entry: Entry): Promise<Check[]>;
+  askLogin(before: Draft, asksName: boolean): Promise<Credentials | undefined>;
+  askAddress(before: Draft, kind: Kind | undefined): Promise<Draft[] | undefined>;
+  askKind(drafts: Draft[]): Promise<Draft | undefined>;
+  choosesSignOn(draft: Draft): Promise<boolean | undefined>;
+  explain(failure: Check, remedies: Record<Remedy, string | false>): Promise<Remedy | undefined>;
+}
 
 export interface Verified {
   draft: Draft;
@@ -25,36 +33,23 @@ function rank({ checks }: Verified): number {
 }
 
 /** Those that did best. One that answers spares its fallbacks a visit. */
-async function tryInTurn(editor: Editor, drafts: Draft[]): Promise<Verified[]> {
+async function tryInTurn(guide: Guide, drafts: Draft[]): Promise<Verified[]> {
   const tried: Verified[] = [];
   for (const draft of drafts) {
     if (tried.some((one) => rank(one) === 0 || (rank(one) < 3 && one.draft.kind === draft.kind))) continue;
     // A database that does not let us in would not as a store either, and may count each failed login.
     const refused = tried.find(({ checks }) => failureIn(checks)?.part === 'database');
-    tried.push({ draft, checks: refused?.checks ?? (await tryEntry(editor, toEntry(draft))) });
+    tried.push({ draft, checks: refused?.checks ?? (await guide.test(toEntry(draft))) });
   }
   const best = Math.min(...tried.map(rank));
   return tried.filter((one) => rank(one) === best);
 }
 
-async function askKind(equals: Verified[]): Promise<Verified | undefined> {
+async function askKind(guide: Guide, equals: Verified[]): Promise<Verified | undefined> {
   const [first] = equals as [Verified];
   if (equals.every(({ draft }) => draft.kind === first.draft.kind)) return first;
-  const choices = equals.map((one) => ({ one, label: kindName(one.draft.kind) }));
-  const placeHolder = plain(t`What is at ${first.draft.address}?`);
-  return (await vscode.window.showQuickPick(choices, { ...staying(t`Add Environment`), placeHolder }))?.one;
-}
-
-async function choosesSignOn({ address }: Draft): Promise<boolean | undefined> {
-  const ways = [
-    { label: t`User name and password`, isSignOn: false },
-    {
-      label: t`Single sign-on`,
-      detail: t`Copy the login from your browser, with a snippet or Copy as cURL`,
-      isSignOn: true,
-    },
-  ];
-  return (await vscode.window.showQuickPick(ways, staying(t`Log in to ${address}`)))?.isSignOn;
+  const chosen = await guide.askKind(equals.map(({ draft }) => draft));
+  return equals.find(({ draft }) => draft === chosen);
 }
 
 /** The names of keys and commands in a login's advice are of no use before the environment exists. */
@@ -64,7 +59,7 @@ function forTheDialog(failure: Check, { kind }: Draft): Check {
 }
 
 export async function verify(
-  editor: Editor,
+  guide: Guide,
   given: Draft[],
   canSkip: boolean,
 ): Promise<Verified | 'skipped' | undefined> {
@@ -74,19 +69,15 @@ export async function verify(
   async function logIn(asksName: boolean): Promise<boolean> {
     const [first] = drafts as [Draft];
     hasAsked = true;
-    const login = await askLogin(first.address.split('?')[0]!, first, { asksName });
+    const login = await guide.askLogin(first, asksName);
     drafts = drafts.map((draft) => ({ ...draft, ...login }));
     return login !== undefined;
   }
   async function readdress(): Promise<boolean> {
-    const [{ address, kind, username, password, more }] = drafts as [Draft];
-    const changed = await askAddress(address, drafts.every((draft) => draft.kind === kind) ? kind : undefined);
-    drafts =
-      changed?.map((draft) => ({
-        ...draft,
-        ...(!draft.username && { username, password }),
-        ...(draft.kind === kind && { more }),
-      })) ?? drafts;
+    const [first] = drafts as [Draft];
+    const { kind, more, name } = first;
+    const changed = await guide.askAddress(first, drafts.every((draft) => draft.kind === kind) ? kind : undefined);
+    drafts = changed?.map((draft) => ({ ...draft, ...(draft.kind === kind && { more, name }) })) ?? drafts;
     return changed !== undefined;
   }
 
@@ -96,12 +87,12 @@ export async function verify(
       if (!(await logIn(true))) return undefined;
       continue;
     }
-    let equals = await tryInTurn(editor, drafts);
+    let equals = await tryInTurn(guide, drafts);
     const [best] = equals as [Verified];
     if (!failureIn(best.checks)) return best;
     if (wantsLogin(failureIn(best.checks)) && !isDatabase(best.draft)) {
       // Seata and dubbo-admin turn a stranger away alike.
-      const chosen = await askKind(equals);
+      const chosen = await askKind(guide, equals);
       if (!chosen) return undefined;
       [equals, drafts] = [[chosen], [chosen.draft]];
     }
@@ -109,14 +100,14 @@ export async function verify(
     const failure = failureIn(checks)!;
     const isLogin = wantsLogin(failure);
     if (isLogin && !draft.password && !hasAsked) {
-      const usesSignOn = draft.kind === 'admin' && (await choosesSignOn(draft));
+      const usesSignOn = draft.kind === 'admin' && (await guide.choosesSignOn(draft));
       if (usesSignOn) return { draft, checks: [], usesSignOn };
       if (usesSignOn === false && (await logIn(!draft.username))) continue;
     }
 
     // Leaving a box leads back to the dialog, so that nothing has to be typed again.
     for (let isChanged = false; !isChanged;) {
-      const choice = await explain(forTheDialog(failure, draft), {
+      const choice = await guide.explain(forTheDialog(failure, draft), {
         login: isLogin && t`Change Login`,
         address: t`Change Address`,
         again: !isLogin && t`Try Again`,
@@ -125,7 +116,7 @@ export async function verify(
       });
       if (!choice) return undefined;
       if (choice === 'skip') return 'skipped';
-      const saved = choice === 'save' && (await askKind(equals));
+      const saved = choice === 'save' && (await askKind(guide, equals));
       if (saved) return saved;
       isChanged =
         choice === 'again' ||
