@@ -27,7 +27,6 @@ test('init makes a configuration that diagnoses, and doctor says what Seata 2.0 
   expect(diagnosis).toMatchObject({ code: 0, stdout: expect.stringContaining('quantity') });
 
   const { code, stdout } = await run(['doctor']);
-  console.log(made.stdout, stdout);
   expect(code).toBe(0);
   expect(stdout).toMatch(/Seata 1\.5-2\.3\. It keeps its transactions in a database.*Dubbo calls: available\n/s);
   expect(stdout).toMatch(/Repairs: not available\n.*set env\.lab\.seata\.store\.repair=true/);

@@ -29,6 +29,18 @@ test.for([
   expect([extents(0), extents(1)]).toEqual(['yes yes partly yes no', 'yes yes partly no no']);
 });
 
+test('the redis store lists locks only in part', async () => {
+  const { url } = await httpServer(testOwner(), ({ pathname }) =>
+    pathname.includes('globalSession')
+      ? [200, { code: '200', total: 0, data: [] }]
+      : [200, { code: '500', message: 'only three parameters of tableName,pk,resourceId or Xid are supported' }],
+  );
+  expect(await doctor(configFile({ test: { 'seata.url': url } }))).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/keeps its locks in Redis.*Listing locks: available in part/s),
+  });
+});
+
 test('each fault names its line and a mend for the terminal, and other environments are still checked', async () => {
   const nodes = [await standInCoordinator(testOwner(), generatedStore('db', 1))];
   const naming = await standInNamingServer(testOwner(), { default: { nodes } });

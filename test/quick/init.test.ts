@@ -94,6 +94,13 @@ describe('in a script', () => {
     expect(existsSync(file)).toBe(false);
   });
 
+  test("a variable that is still set for the environment's own address goes to no other", async () => {
+    const [own, other] = [await namingServer(), await namingServer()];
+    await txlens(['init', 'test', own.url], { env: login });
+    const { code, stderr } = await txlens(['init', 'test', other.url], { env: login });
+    expect([code, stderr, other.requests]).toEqual([1, expect.stringContaining('--replace'), []]);
+  });
+
   test.for(['half a password', 'env.a.read_only=true', 'env.a.readonly=ture'])(
     'a file with "%s" is left alone',
     async (line) => {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { connectionOf, isAddressKey } from '../../core/config/connections.ts';
+import { asText, type Keys } from '../../core/config/editor-settings.ts';
 import { logKey } from '../../core/config/evidence-sources.ts';
 import { variableFor } from '../../core/config/export.ts';
 import { isKnownKey } from '../../core/config/schema.ts';
@@ -10,7 +11,7 @@ import { list } from '../../core/config/values.ts';
 import { Problem } from '../../core/problem.ts';
 import { readAddress } from '../../core/setup/address.ts';
 import { kindAt, refuseVariables, toEntry, type Draft } from '../../core/setup/draft.ts';
-import type { LogDraft } from '../../core/setup/file-edit.ts';
+import { isAddressOf, type LogDraft } from '../../core/setup/file-edit.ts';
 
 /** What an address may be, or a log. A log with no key has not been told whose it is. */
 export type Given = Draft[] | (Pick<LogDraft, 'paths'> & { key?: string | undefined });
@@ -58,8 +59,16 @@ export function refuseRivals(addresses: Draft[][]): void {
   throw new Problem('usage', t`Two addresses would both be ${twice}.`, next);
 }
 
-/** Arguments, with their logins from variables. Each login goes to one address alone. */
-export function readArguments(env: string, words: string[]): Given[] {
+export function wouldReplace(env: string, keys: string[]): Problem {
+  const next = t`Add --replace to replace it and its login, or give another name. If this is something else, put its own key before it.`;
+  return new Problem('refused', t`${env} has another address at ${keys.join(', ')}.`, next);
+}
+
+/**
+ * Arguments, with their logins from variables. Each login goes to one address alone.
+ * `staying` are the environment's addresses that are not to be replaced: a variable may have been set for one of them.
+ */
+export function readArguments(env: string, words: string[], staying: Keys): Given[] {
   const all = words.map(readGiven);
   const addresses = all.filter((given) => Array.isArray(given));
   const exposed = addresses.find(([first]) => first!.password)?.[0];
@@ -75,6 +84,8 @@ export function readArguments(env: string, words: string[]): Given[] {
       return { ...draft, username: username?.trim() ?? draft.username, password };
     });
     const meant = possible.find(({ password }) => password);
+    const present = meant && asText(staying[keyOf(meant)]);
+    if (present && !isAddressOf(meant, present)) throw wouldReplace(env, [keyOf(meant)]);
     return meant ? possible.filter(({ kind }) => kind === meant.kind) : possible;
   });
   refuseRivals(withLogins);

@@ -3,11 +3,12 @@ import { isSecretKey } from '../../core/config/export.ts';
 import { describeProblem, type Host } from '../../core/pipeline/execute.ts';
 import { Problem, toProblem } from '../../core/problem.ts';
 import { commandLine } from '../../core/setup/command-line.ts';
+import { addressesOf } from '../../core/setup/draft.ts';
 import { planEdit, saveEdit, soundConfiguration, type Edit } from '../../core/setup/file-edit.ts';
 import { HIDDEN } from '../../core/text/redact.ts';
 import { WRONG_USAGE } from '../exit.ts';
 import { Collector } from './collector.ts';
-import { readArguments, refuseRivals } from './given.ts';
+import { readArguments, refuseRivals, wouldReplace } from './given.ts';
 import { testerOn } from './guides.ts';
 import { askAddresses, askName, askReadonly, readName } from './interview.ts';
 import { say, Terminal } from './terminal.ts';
@@ -53,7 +54,8 @@ async function run(host: Host, request: Request, terminal: Terminal | undefined)
   const configuration = soundConfiguration(configFile);
   const name = env === undefined ? await askName(asker!, configuration) : readName(env);
   const collector = new Collector(name, testerOn(host, configuration.layersOf(name), terminal?.signal), terminal);
-  for (const given of readArguments(name, addresses)) await collector.add(given);
+  const staying = request.replace ? {} : addressesOf(configuration, name);
+  for (const given of readArguments(name, addresses, staying)) await collector.add(given);
   if (asker) await askAddresses(asker, collector);
   const { drafts, logs } = collector;
   if (drafts.length + logs.length === 0) return false;
@@ -65,10 +67,7 @@ async function run(host: Host, request: Request, terminal: Terminal | undefined)
   const planned = plan();
   const { replaced } = planned;
   const isRisky = replaced.length > 0 && !request.replace;
-  if (isRisky && !terminal) {
-    const cause = t`${name} has another address at ${replaced.join(', ')}.`;
-    throw new Problem('refused', cause, t`Add --replace to replace it and its login, or give another name.`);
-  }
+  if (isRisky && !terminal) throw wouldReplace(name, replaced);
   if (planned.changes.size > 0) {
     showEdit(planned);
     // Enter alone never replaces anything.

@@ -53,6 +53,10 @@ export function soundConfiguration(configFile: string | undefined): Configuratio
   return configuration;
 }
 
+/** However the file spells it. */
+export const isAddressOf = ({ kind, address }: Draft, written: string) =>
+  orUndefined(() => readAddress(written, kind)[0]!.address) === address;
+
 const isStrictGuard = (key: string, value: string) => /\.(sql|repair)$/.test(key) && !/^true$/i.test(value);
 
 /** Changes `keys`, which are the file's for this environment, and gives those whose addresses were replaced. */
@@ -60,8 +64,7 @@ function connect(keys: Map<string, string>, draft: Draft, elsewhere: Record<stri
   const present = { ...elsewhere, ...Object.fromEntries(keys) };
   const { account, keys: added, password } = toEntry(draft, present);
   const isOwn = (key: string) => connectionOf(key) === connectionOf(account.address);
-  const isSame = (key: string, value: string) =>
-    key === account.address && orUndefined(() => readAddress(value, draft.kind)[0]!.address) === draft.address;
+  const isSame = (key: string, value: string) => key === account.address && isAddressOf(draft, value);
   const others = Object.entries(present)
     .map(([key, value]): [string, string] => [key, asText(value)])
     .filter(([key, value]) => value && isOwn(key) && isAddressKey(key) && !isSame(key, value));
