@@ -23,7 +23,7 @@ const seata: Draft = { kind: 'seata', address: 'http://tc:7091' };
 test('other lines keep their bytes, and new ones join their environment', () => {
   const [head, tail] = [
     '\xEF\xBB\xBF# \xB6\xA9 C:\\\r\nenv.test.registry = zk1:2181,\\\r\n  zk2:2181\r\n',
-    '\r\nenv.b.readonly=true\r\n',
+    '\r\nenv.b.registry=zk\r\n',
   ];
   expect(edited(head + tail, seata)).toBe(`${head}env.test.seata.url=http://tc:7091\r\n${tail}`);
   expect(edited(head + tail, { kind: 'registry', address: 'nacos://n:8848' })).toBe(
