@@ -9,6 +9,7 @@ import { addInstallCommands } from './install/commands.ts';
 import { loadTranslations } from './locale.ts';
 import type { LoginOptions } from './login.ts';
 import { configFileOf, hostOf, withExamples } from './program.ts';
+import { addSetupCommands } from './setup/commands.ts';
 
 loadTranslations();
 
@@ -81,6 +82,7 @@ program
     exitOnceWritten(await (await import('./call.ts')).audit(host(), options));
   });
 
+addSetupCommands(program);
 addInstallCommands(program);
 
 program.parseAsync().catch((error: unknown) => {

@@ -5,7 +5,7 @@ import { homeFolder } from './config/home.ts';
 import { codeOf, Problem } from './problem.ts';
 
 /** Writes a file that only the user can read. A reader sees the old one or the new one, never a part. */
-export async function writePrivately(path: string, content: string): Promise<void> {
+export async function writePrivately(path: string, content: string | Buffer): Promise<void> {
   const draft = `${path}.${crypto.randomUUID()}`;
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });

@@ -45,6 +45,11 @@ export class LiveConfiguration {
     return live;
   }
 
+  /** Those that are read if they exist, the highest priority first. */
+  get files(): readonly string[] {
+    return this.#files;
+  }
+
   current(): Configuration {
     const now = this.#files.map(fingerprint).join();
     return this.#loaded?.fingerprint === now ? this.#loaded.configuration : this.#reload(now);

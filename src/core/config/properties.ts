@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import { Properties, type PropertyNode } from 'properties-file/parser';
 import { codeOf, Problem } from '../problem.ts';
-import { readValue, withSafeEscapes } from './property-value.ts';
+import { isLiteral, readValue, withSafeEscapes } from './property-value.ts';
 import { isKnownKey } from './schema.ts';
 import type { Setting, Source } from './source.ts';
 
@@ -58,7 +58,7 @@ export function parseProperties(name: string, text: string): Source {
     const where = `${name}:${node.startingLineNumber}`;
     const problem = lineProblem(node, where);
     if (problem) return { settings, problem };
-    settings.set(key, toSetting(node, where, settings.get(key)));
+    settings.set(key, { ...toSetting(node, where, settings.get(key)), isLiteral: isLiteral(node) });
   }
   return { settings };
 }

@@ -31,6 +31,11 @@ function writtenIn({ escapedValue, rawLines }: PropertyNode): string {
   return escapedValue.replaceAll(ESCAPED_U, '\\u') + dropped;
 }
 
+const plainSpace = (escape: string) => (escape === '\\ ' ? ' ' : escape);
+
+/** A value that spells the $ of ${ as \u0024 has no variables. */
+export const isLiteral = ({ escapedValue }: PropertyNode) => /(?<!\\)(\\\\)*\\u0024\{/.test(escapedValue);
+
 export function readValue(node: PropertyNode, where: string): { value: string; problem?: Problem } {
   const { key } = node;
   const wrong = (cause: string, next: string) => ({
@@ -50,7 +55,8 @@ export function readValue(node: PropertyNode, where: string): { value: string; p
   if (!isPasted && hasStrayBackslash(written)) {
     return wrong(t`${where} has a single backslash, which Java drops.`, t`Write each backslash twice.`);
   }
-  const value = (isPasted ? written : unescapeContent(written)).trim();
+  // A space that is spelt \u0020 is meant, so the trimming comes first.
+  const value = isPasted ? written.trim() : unescapeContent(written.replace(/\\[\\ ]/g, plainSpace).trim());
   // Quotes come from the habit of shells and YAML. Only a password could really have them.
   const [, quote] = inQuotes.exec(written.trim()) ?? [];
   if (quote && key.endsWith('password')) {

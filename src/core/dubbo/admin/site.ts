@@ -4,6 +4,7 @@ import type { LoginSources } from '../../config/dubbo-mcp.ts';
 import type { AdminSettings } from '../../config/dubbo-settings.ts';
 import type { Environment } from '../../config/environment.ts';
 import { Problem } from '../../problem.ts';
+import { commandLine } from '../../setup/command-line.ts';
 
 export interface Api {
   flavor: 'java' | 'go';
@@ -42,8 +43,7 @@ export function siteOf({ name, timeout }: Environment, settings: AdminSettings &
 }
 
 export function needsLogin({ env, configFile }: Site, cause: string): Problem {
-  const words = ['txlens', ...(configFile ? ['--config', configFile] : []), 'login', env];
-  const command = words.map((word) => (/^[\p{L}\d_./:-]+$/u.test(word) ? word : `"${word}"`)).join(' ');
+  const command = commandLine(configFile, 'login', env);
   const next = t`To log in, run ${command} in a terminal, or "TxLens: Log In to dubbo-admin" in VS Code. No restart is needed.`;
   return new Problem('login', cause, next);
 }
