@@ -67,5 +67,5 @@ function print(outcome: Outcome<unknown>, { json }: { json?: boolean }): number 
 export const call = async (host: Host, tool: string, json: string, options: { json?: boolean }) =>
   print(await run(host, tool, json), options);
 
-export const audit = async (host: Host, { limit, ...options }: { limit?: string; json?: boolean }) =>
+export const audit = async (host: Host, { limit, ...options }: { limit?: number; json?: boolean }) =>
   print(await execute(host, readAuditLog, { limit: limit ?? '' }, { client: new Client('txlens audit') }), options);

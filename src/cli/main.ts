@@ -1,65 +1,93 @@
+import { parseArgs } from 'node:util';
 import { t } from '@vscode/l10n';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { operations } from '../core/operations/index.ts';
 import { describeProblem } from '../core/pipeline/execute.ts';
 import { toProblem } from '../core/problem.ts';
 import { version } from '../version.ts';
-import { exitOnceWritten, WRONG_USAGE } from './exit.ts';
+import { exitOnceWritten, healthCodes, WRONG_USAGE } from './exit.ts';
 import { addInstallCommands } from './install/commands.ts';
 import { loadTranslations } from './locale.ts';
 import type { LoginOptions } from './login.ts';
+import { addDubboCommands, addEnvsCommand, addSeataCommands } from './people/commands.ts';
+import { localize } from './people/help.ts';
+import { numberFrom, withJson } from './people/options.ts';
 import { configFileOf, hostOf, withExamples } from './program.ts';
 import { addSetupCommands } from './setup/commands.ts';
 
 loadTranslations();
 
-const program = new Command('txlens')
+/** To monitoring, the usual code would mean critical. */
+function usageCode(): number {
+  const options = { config: { type: 'string' }, env: { type: 'string', short: 'e' } } as const;
+  return parseArgs({ options, strict: false }).positionals[0] === 'health' ? healthCodes.unknown : WRONG_USAGE;
+}
+
+const program = localize(new Command('txlens'))
   .description(t`Find stuck Apache Seata transactions and call Apache Dubbo services.`)
-  .version(version)
   .option('--config <file>', t`read this file in place of the usual configuration`)
-  .configureHelp({ showGlobalOptions: true })
-  .showHelpAfterError(t`Run txlens --help to see the usage.`)
-  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USAGE));
+  .showHelpAfterError(t`Add --help to see the usage.`)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : usageCode()));
+
+// After these two, --version is the service's.
+if (!process.argv.some((word) => word === 'describe' || word === 'invoke'))
+  program.version(version, '-V, --version', t`show the version`);
+
+withExamples(
+  program,
+  'txlens health',
+  'txlens diagnose --table stock --pk 42',
+  'txlens invoke OrderService getOrder 1694000000000087810',
+  'txlens repair --help',
+);
 
 const host = () => hostOf(program);
 
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError(t`Give a number from 0 to 65535.`);
-}
+addSeataCommands(program.commandsGroup(t`Seata transactions:`));
+addDubboCommands(program.commandsGroup(t`Dubbo services:`));
 
-program
-  .command('mcp')
+program.commandsGroup(t`Agents and scripts:`);
+
+withExamples(program.command('mcp'), 'txlens mcp', 'txlens mcp --editor')
   .description(t`serve MCP over stdio`)
   .option('--editor', t`relay to the running editor, which has its own environments and shows the approvals`)
   .action(async ({ editor }: { editor?: boolean }) => {
     if (editor && configFileOf(program) !== undefined)
       program.error(t`--editor uses the editor's configuration. Leave out --config.`);
-    if (editor) (await import('../mcp/relay/relay.ts')).relayStdio();
-    else
-      await (
-        await import('../mcp/stdio.ts')
-      ).serveLines(host(), process.stdin, process.stdout, () => exitOnceWritten(0));
+    if (editor) return (await import('../mcp/relay/relay.ts')).relayStdio();
+    const { serveLines } = await import('../mcp/stdio.ts');
+    await serveLines(host(), process.stdin, process.stdout, () => exitOnceWritten(0));
   });
 
-program
-  .command('serve')
+withExamples(program.command('serve'), 'txlens serve --port 7391')
+  .summary(t`serve MCP over HTTP`)
   .description(t`serve MCP at /mcp and /sse on loopback, behind the token in TXLENS_TOKEN or a new one`)
-  .option('--port <number>', t`the port; 0 takes a free one`, parsePort, 7391)
+  .option('--port <number>', t`the port; 0 takes a free one`, numberFrom(0, 65_535), 7391)
   .action(async ({ port }: { port: number }) => (await import('./serve.ts')).serve(host(), port));
 
-withExamples(program.command('call'), `txlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
+withExamples(withJson(program.command('call')), `txlens call queryGlobalLock '{"tableName": "stock", "pk": "42"}'`)
   .description(t`run one tool`)
   .argument('<tool>')
   .argument('[json]', t`its arguments, or - to read them from stdin`, '{}')
-  .option('--json', t`print the whole result as exact JSON`)
   .addHelpText('after', () => `\n${operations.map(({ name, summary }) => `${name}\n  ${summary}`).join('\n')}`)
   .action(async (tool: string, json: string, options: { json?: boolean }) => {
     exitOnceWritten(await (await import('./call.ts')).call(host(), tool, json, options));
   });
 
-program
-  .command('login')
+withExamples(withJson(program.command('audit')), 'txlens audit --limit 50')
+  .description(t`show the approvals, refusals and outcomes of writes and repairs`)
+  .option('--limit <number>', t`how many of the newest calls to show; the default is 20`, numberFrom(1, 100_000))
+  .action(async (options: { limit?: number; json?: boolean }) => {
+    exitOnceWritten(await (await import('./call.ts')).audit(host(), options));
+  });
+
+program.commandsGroup(t`Setting up:`);
+addSetupCommands(program);
+addInstallCommands(program);
+addEnvsCommand(program);
+
+withExamples(program.command('login'), 'txlens login prod', 'txlens login prod --username reader')
+  .summary(t`log in to an environment's dubbo-admin`)
   .description(t`log in to an environment's dubbo-admin; without options, paste a login or pipe it in`)
   .argument('[env]')
   .option('--clipboard', t`take the login from the clipboard`)
@@ -73,17 +101,7 @@ program
     exitOnceWritten(await (await import('./login.ts')).login(host(), env ?? options.env, options));
   });
 
-program
-  .command('audit')
-  .description(t`show the approvals, refusals and outcomes of writes and repairs`)
-  .option('--limit <number>', t`how many of the newest calls to show; the default is 20`)
-  .option('--json', t`print the whole result as exact JSON`)
-  .action(async (options: { limit?: string; json?: boolean }) => {
-    exitOnceWritten(await (await import('./call.ts')).audit(host(), options));
-  });
-
-addSetupCommands(program);
-addInstallCommands(program);
+program.helpCommand('help [command]', t`show a command's help`);
 
 program.parseAsync().catch((error: unknown) => {
   console.error(describeProblem(toProblem(error).toJSON()));

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { outcomeWord } from '../../core/pipeline/outcome-word.ts';
 import type { ActionName } from '../../core/repair/actions.ts';
 import { tally } from '../../core/repair/render.ts';
 import type { Report } from '../../core/repair/send.ts';
@@ -7,7 +8,7 @@ import { titleOf } from '../../core/repair/titles.ts';
 import { DATA_END, DATA_START } from '../../core/text/data.ts';
 import type { InputOf } from '../../worker/tools.ts';
 import type { Engine, Finished } from '../engine.ts';
-import { outcomeWord, plain } from '../labels.ts';
+import { plain } from '../labels.ts';
 import { withApprovalProgress } from '../progress.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
 import { rowsOfMenu, type Row } from '../views/tree.ts';

@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { aimOf, localTime } from '../../core/pipeline/audit-words.ts';
 import type { AuditedCall } from '../../core/pipeline/audit-reader.ts';
+import { outcomeWord } from '../../core/pipeline/outcome-word.ts';
 import type { Run } from '../engine.ts';
-import { outcomeWord } from '../labels.ts';
 import { facts, gapNodes, joined, note, type Node } from './node.ts';
 
 const PAGE_SIZE = 50;
