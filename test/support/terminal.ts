@@ -5,22 +5,45 @@ import { quote } from 'shell-quote';
 import { onTestFinished } from 'vitest';
 import { cli } from './mcp.ts';
 
-/** Runs txlens on a real terminal, and types each answer once its prompt has appeared. Gives all that was shown. */
-export async function converse(args: string[], steps: [prompt: string, typed: string][], { cwd = '.', env = {} } = {}) {
-  const command = quote([process.execPath, cli, ...args]);
-  const child = spawn('script', ['-qec', command, '/dev/null'], { cwd, env: { ...process.env, ...env } });
+export const shellWords = (args: string[]) => quote([process.execPath, cli, ...args]);
+
+/** Runs the command on a pseudo-terminal, through util-linux's `script`. */
+export function onTerminal(args: string[], { columns = 80, cwd = '.', env = {} } = {}) {
+  const child = spawn('script', ['-qec', `stty cols ${columns}; exec ${shellWords(args)}`, '/dev/null'], {
+    cwd,
+    env: {
+      ...process.env,
+      SHELL: '/bin/sh',
+      TERM: 'xterm-256color',
+      NO_COLOR: undefined,
+      FORCE_COLOR: undefined,
+      CI: undefined,
+      ...env,
+    },
+  });
   onTestFinished(() => void child.kill());
+  let raw = '';
+  child.stdout.setEncoding('utf8').on('data', (chunk) => (raw += chunk));
+  const ended = once(child, 'close').then(([code]) => {
+    const lines = raw.split('\r\n').map((line) => line.split('\r\x1b[K').at(-1)!);
+    return { code, raw, screen: lines.join('\n') };
+  });
+  return { child, ended, soFar: () => raw, type: (keys: string) => child.stdin.write(keys) };
+}
+
+/** Types each answer once its prompt has appeared. Gives all that was shown. */
+export async function converse(args: string[], steps: [prompt: string, typed: string][], options = {}) {
+  const { child, ended, soFar, type } = onTerminal(args, { columns: 200, ...options });
   const left = [...steps];
-  let [shown, answered] = ['', 0];
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-    shown += chunk;
-    if (!left[0] || !shown.includes(left[0][0], answered)) return;
-    answered = shown.length;
-    child.stdin.write(left.shift()![1]);
+  let answered = 0;
+  child.stdout.on('data', () => {
+    if (!left[0] || !soFar().includes(left[0][0], answered)) return;
+    answered = soFar().length;
+    type(left.shift()![1]);
   });
   // A question that no step expects then ends the run, and the test shows it.
   const stuck = setTimeout(() => child.kill(), 20_000);
-  const [code] = await once(child, 'close');
+  const { code, raw } = await ended;
   clearTimeout(stuck);
-  return { code, shown: stripVTControlCharacters(shown).replaceAll('\r', '') };
+  return { code, shown: stripVTControlCharacters(raw).replaceAll('\r', '') };
 }

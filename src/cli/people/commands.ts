@@ -78,7 +78,7 @@ export function addSeataCommands(program: Command): void {
   const transactions = program
     .command('transactions')
     .description(t`list global transactions`)
-    .argument('[xid]', t`only this transaction`)
+    .argument('[xid]', t`only this transaction`, filled)
     .addOption(new Option('--abnormal', t`only those that need attention`).conflicts(['status', 'app', 'name']))
     .option('--status <status>', t`by name or number: RollbackFailed or 12`, statusCode)
     .option('--app <name>', t`the application's whole name`, filled)
@@ -94,7 +94,7 @@ export function addSeataCommands(program: Command): void {
 
   const locks = withRow(program.command('locks'))
     .description(t`list locked rows and who holds them`)
-    .argument('[xid]', t`only this transaction`)
+    .argument('[xid]', t`only this transaction`, filled)
     .option('--branch <id>', t`only this branch`, digits)
     .option('--resource <url>', t`only this database, by its JDBC address`, filled);
   inEnvironment(withCluster(withListing(locks)), 'txlens locks --table stock --pk 42', `txlens locks ${XID}`).action(

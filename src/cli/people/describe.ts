@@ -60,7 +60,7 @@ export const describe: Work<{ version?: string; group?: string }> = async (sessi
     [...Map.groupBy(detail.variants, showMembers)].flatMap(([members, alike]) => [
       ...alike.map(showProviders),
       [members],
-      showCalls(session, alike[0]!),
+      showCalls(session, alike.find((variant) => !variant.group) ?? alike[0]!),
     ]);
   return {
     value: detail,

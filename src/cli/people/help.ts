@@ -25,6 +25,10 @@ const errors: [RegExp, (...parts: string[]) => string][] = [
     /^error: option '(.*)' cannot be used with option '(.*)'$/m,
     (one, other) => t`error: option '${one}' cannot be used with option '${other}'`,
   ],
+  [
+    /^error: command-argument value '(.*)' is invalid for argument '(.*?)'\. /m,
+    (value, name) => t`error: argument '${name}' does not take '${value}'. `,
+  ],
   [/^error: too many arguments.*? got \d+: (.*)\.$/m, (given) => t`error: too many arguments: ${given}`],
   [/^\(Did you mean (?:one of )?(.*)\?\)$/m, (names) => t`Did you mean ${names}?`],
 ];

@@ -62,12 +62,13 @@ function measured(cell: Cell): { text: string; tone: Style; width: number } {
 
 /**
  * The heading, then one string for each row. Nothing is shortened: columns that the terminal has no room for go on
- * a further line of each row. An empty column is left out.
+ * a further, fainter line of each row. An empty column is left out.
  */
 export function table<Row>(rows: readonly Row[], columns: Column<Row>[], indent = 0): string[] {
   if (rows.length === 0) return [];
   const lines = ['', ...rows.map(() => '')];
   let used = 0;
+  let isFurtherLine = false;
   let owed: number[] | undefined;
   for (const [heading, read] of columns) {
     const values = rows.map((row) => measured(read(row)));
@@ -75,10 +76,11 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[], indent 
     const cells = [{ ...measured(heading), tone: 'heading' as const }, ...values];
     const width = cells.reduce((most, cell) => Math.max(most, cell.width), 0);
     const goesOn = owed !== undefined && used + GAP + width <= widthOf(process.stdout);
+    isFurtherLine ||= owed !== undefined && !goesOn;
     const margin = owed ? indent + GAP : indent;
     for (const [at, { text, tone }] of cells.entries()) {
       const before = goesOn ? ' '.repeat(owed![at]! + GAP) : (owed ? '\n' : '') + ' '.repeat(margin);
-      lines[at] += before + (text && paint(tone, text));
+      lines[at] += before + (text && paint(isFurtherLine && tone === 'plain' ? 'faint' : tone, text));
     }
     used = (goesOn ? used + GAP : margin) + width;
     owed = cells.map((cell) => width - cell.width);

@@ -75,7 +75,6 @@ function show(session: Session, page: TransactionPage & { cluster: string; zone:
 export const transactions: Work<Options> = async (session, options, [xid]) => {
   const { abnormal, status, app, name, branches, xids } = options;
   if (abnormal && xid !== undefined) throw new Problem('usage', t`--abnormal takes no xid.`, t`Give only one of them.`);
-  if (xid?.trim() === '') throw new Problem('usage', t`The xid is empty.`, t`Correct it and call again.`);
   const common = {
     ...listingOf(options),
     withBranch: branches ?? xid !== undefined,
