@@ -225,6 +225,24 @@ test.for<[string[], RegExp]>([
   expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
 });
 
+test.for<[string, Buffer, RegExp]>([
+  [
+    'a secret',
+    Buffer.from('{"format": 1, "service": "S", "method": "m", "args": ["${secret}"]}'),
+    /^args\[0\] is a secret/,
+  ],
+  [
+    'an environment',
+    Buffer.from('{"format": 1, "service": "S", "method": "m", "env": "prod"}'),
+    /^Line 1: .*where it is sent/,
+  ],
+  ['UTF-16', Buffer.from('\uFEFF{"format": 1}', 'utf16le'), /is not UTF-8 text/],
+])('a saved call with %s is refused', async ([, content, message]) => {
+  const file = join(scratchFolder(), 'call.dubbo.json');
+  writeFileSync(file, content);
+  expect(await txlens(['invoke', file])).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+});
+
 test('envs marks the active environment and a broken one', async () => {
   const config = configFile(
     { test: seataAt(nobody), prod: { ...seataAt(nobody), readonly: true }, odd: { ...seataAt(nobody), timeout: 'x' } },

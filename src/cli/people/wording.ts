@@ -56,6 +56,7 @@ export function rewritten(): Record<string, string> {
     'Use a call that only reads. Only the user may change that setting.': t`Use another environment, or change that setting.`,
     'Ask the user for the real value, or look the record up by its id.': t`Write the real one.`,
     "The user can run this SQL in the coordinator's database, or let TxLens do so by setting {0}.": t`Run this SQL in the coordinator's database, or let TxLens do so by setting ${value}.`,
+    'Remove {0}. Choose the environment and the provider with Run Elsewhere.': t`Remove ${value}, and use --env or --provider.`,
     'The user can run the call in VS Code or with txlens call in a terminal, or set BROWSER.': t`Run it in a terminal with no pipe or redirection, or set BROWSER.`,
   };
 }
