@@ -1,8 +1,10 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import manifest from './package.json' with { type: 'json' };
+import { notices, NOTICES } from './scripts/notices.ts';
 
 const withoutUnused = {
   name: 'without-unused',
@@ -57,6 +59,7 @@ const shared = {
   platform: 'node',
   format: 'cjs',
   minify: true,
+  metafile: true,
   // Its main file hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [withoutUnused, driversApart, onlyVersion, oneEditorApi],
@@ -69,10 +72,10 @@ const shared = {
 const library = { ...shared, plugins: [], supported: {} };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const builds = await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: 'src/cli/start.ts', main: 'src/cli/main.ts' },
+    entryPoints: { main: 'src/cli/main.ts' },
     outdir: 'dist',
     target: 'node26',
     define: { 'import.meta.dirname': '__dirname' },
@@ -112,6 +115,18 @@ await Promise.all([
     footer: { js: 'module.exports = module.exports.default;' },
   }),
 ]);
+await build({
+  ...shared,
+  entryPoints: { cli: 'src/cli/start.ts' },
+  outdir: 'dist',
+  // An old Node must get as far as the message that it is too old.
+  target: 'node10',
+  define: {
+    'import.meta.dirname': '__dirname',
+    BUNDLE_HASH: JSON.stringify(hash('sha256', readFileSync('dist/main.js'))),
+  },
+});
+writeFileSync(NOTICES, notices(builds));
 // The Java reader looks for these beside its own file.
 for (const name of ['tree-sitter.wasm', 'tree-sitter-java.wasm']) {
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/drivers/@vscode/${name}`);
