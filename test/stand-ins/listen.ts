@@ -23,7 +23,7 @@ export const tcpServer = (owner: AsyncDisposableStack, onSocket: (socket: Socket
 export type Answer = [status: number, body?: unknown, headers?: Record<string, string>];
 export type Handler = (url: URL, request: IncomingMessage, body: string) => Answer | Promise<Answer>;
 
-/** A body that is not text is sent as JSON. `requests` lists what arrived. */
+/** A body that is neither text nor bytes is sent as JSON. `requests` lists what arrived. */
 export async function httpServer(owner: AsyncDisposableStack, handle: Handler, port?: number) {
   const requests: { url: URL; authorization: string | undefined }[] = [];
   const server = createHttpServer((request, response) => {
@@ -32,7 +32,9 @@ export async function httpServer(owner: AsyncDisposableStack, handle: Handler, p
     text(request)
       .then(async (sent) => {
         const [status, body = '', headers] = await handle(url, request, sent);
-        response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
+        response
+          .writeHead(status, headers)
+          .end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
       })
       .catch(() => response.destroy());
   });
