@@ -84,9 +84,9 @@ describe('the executable, with no Node on PATH', () => {
   const { BROWSER, open } = approvalBrowser();
   const PATH = scratchFolder();
   const command = join(scratchFolder(), 'txlens');
-  beforeAll(
-    async () => void (await runTool('tar', ['-xzf', join(await release(), archive), '-C', join(command, '..')])),
-  );
+  beforeAll(async () => {
+    await runTool('tar', ['-xzf', join(await release(), archive), '-C', join(command, '..')]);
+  });
   const start = (args: string[]) => launch(testOwner(), { command, args, env: { PATH } });
 
   test('comes with the licences', () => {
@@ -95,11 +95,14 @@ describe('the executable, with no Node on PATH', () => {
 
   test('diagnoses a transaction and calls a provider over MCP', async () => {
     const { environment, evidenceSources, xids } = inject('lab');
-    const { call } = await start(['mcp', '--config', configFile({ lab: { ...environment, ...evidenceSources } })]);
+    const config = configFile({ lab: { ...environment, ...evidenceSources, 'database.stock.sql': true } });
+    const { call } = await start(['mcp', '--config', config]);
     expect((await call('diagnoseTransaction', { xid: xids.dirty })).text).toMatch(/dirty.write/i);
-    expect((await call('runSql', { sql: 'SELECT 6 * 7 AS answer', database: 'stock' })).text).toContain('42');
+    expect((await call('runSql', { sql: 'SELECT 1234 * 4321 AS product', database: 'stock' })).text).toContain(
+      '5332114',
+    );
     const order = { service: 'OrderService', method: 'getOrder', args: ['1694000000000087810'] };
-    expect((await call('dubbo_invoke', order)).text).toContain('1694000000000087810');
+    expect(await call('dubbo_invoke', order)).toEqual({ isError: false, text: expect.stringContaining(order.args[0]) });
   });
 
   test('loads each driver', async () => {
