@@ -101,7 +101,7 @@ describe('the executable, with no Node on PATH', () => {
     expect((await call('runSql', { sql: 'SELECT 1234 * 4321 AS product', database: 'stock' })).text).toContain(
       '5332114',
     );
-    const order = { service: 'OrderService', method: 'getOrder', args: ['1694000000000087810'] };
+    const order = { service: 'lab.OrderService:1.0.0', method: 'getOrder', args: ['1694000000000087810'] };
     expect(await call('dubbo_invoke', order)).toEqual({ isError: false, text: expect.stringContaining(order.args[0]) });
   });
 
