@@ -10,7 +10,7 @@ import { cli } from '../support/mcp.ts';
 
 const { environment, evidenceSources, coordinator, xids } = inject('lab');
 
-const examples = {
+const examples: Record<string, string> = {
   '10.0.0.1:8091:5576000000000000712': xids.dirty,
   'http://127.0.0.1:7091': coordinator.url,
   'zookeeper://127.0.0.1:2181': environment.registry,
@@ -20,7 +20,7 @@ const examples = {
 /** The commands that do not simply succeed in a lab with a dirty write and no terminal. */
 const outcomes: [RegExp, code: number, says: RegExp][] = [
   [/^txlens health/, 2, /^CRITICAL/],
-  [/^txlens repair retry/, 1, /still dirty/],
+  [/^txlens repair retry/, 1, /would fail again \(dirty-write\)/],
   [/^txlens init\s*(#|$)/, 2, /terminal/],
 ];
 

@@ -28,7 +28,10 @@ test.for([
   };
   expect(await txlens(['init', 'test', ...addresses], logins)).toMatchObject({ code: 0, stderr: '' });
   expect(statSync(join(HOME, '.txlens/config.properties')).mode & 0o777).toBe(0o600);
-  expect(await txlens(['doctor'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Dubbo calls: available') });
+  expect(await txlens(['doctor'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Dubbo calls: available'),
+  });
   expect(await txlens(['install'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Cursor') });
 
   const entry = JSON.parse(readFileSync(join(HOME, '.cursor/mcp.json'), 'utf8')).mcpServers.txlens;

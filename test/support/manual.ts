@@ -5,7 +5,7 @@ export const pages = globSync(['*.md', 'docs/**/*.md'])
   .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
 
 /** Each line of the manual's shell blocks, with continued lines joined. */
-export const shellLines = pages.flatMap(({ path, text }) =>
+export const shellLines: { path: string; line: string }[] = pages.flatMap(({ path, text }) =>
   [...text.matchAll(/^ *```sh\n(.*?)^ *```/gms)]
     .flatMap(([, block]) => block.replaceAll('\\\n', '').split('\n'))
     .map((line) => ({ path, line: line.trim() }))
