@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { operations } from '../../src/core/operations/index.ts';
 import { toTool } from '../../src/mcp/tools.ts';
+import { tokensOfList } from '../support/tokens.ts';
 import { core } from '../support/core.ts';
 
 const tools = operations.map(toTool);
@@ -14,13 +15,10 @@ interface Schema {
   enum?: string[];
 }
 
-function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[] {
-  return Object.entries(properties).flatMap(([name, schema]) =>
-    schema.properties
-      ? argumentRows(schema, `${prefix}${name}.`)
-      : `| \`${prefix}${name}\` | ${schema.type} | ${required.includes(name) ? 'yes' : ''} |`,
+const argumentRows = ({ properties = {}, required = [] }: Schema) =>
+  Object.entries(properties).map(
+    ([name, { type }]) => `| \`${name}\` | ${type} | ${required.includes(name) ? 'yes' : ''} |`,
   );
-}
 
 test('docs/tools.md is the table as clients see it; update it with `npx vitest run --project quick -u`', async () => {
   const sections = tools.map(({ name, description, inputSchema, annotations }) => {
@@ -30,7 +28,7 @@ test('docs/tools.md is the table as clients see it; update it with `npx vitest r
     return [`## ${name}`, '', description, '', hints.join(', '), ...table].join('\n');
   });
   const head =
-    '# Tools\n\nA test writes this page from the operation table. [Seata](seata.md) and [Dubbo](dubbo.md) say what the arguments mean.';
+    "# Tools\n\nA test writes this page from the operation table. [Seata](seata.md) and [Dubbo](dubbo.md) say what the arguments mean.\nEach [repair](repairs.md), and each Dubbo call that writes, waits for a click. The nested arguments of Seata's own server work too.";
   await expect(`${[head, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../../docs/tools.md');
 });
 
@@ -57,6 +55,14 @@ test('names and schemas suit the strictest client', () => {
   expect(tools.flatMap(({ name, inputSchema }) => unplain(inputSchema, name))).toEqual([]);
   // Cursor allows 60 characters for the server's name and the tool's together.
   expect(tools.filter(({ name }) => !/^[a-z]\w{0,40}$/i.test(name))).toEqual([]);
+});
+
+test("the list stays within its tokens: half of the 147 a tool of Seata's server, and the 397 of Dubbo-MCP", () => {
+  const { dubbo = [], seata = [] } = Object.groupBy(tools, ({ name }) =>
+    name.startsWith('dubbo_') ? 'dubbo' : 'seata',
+  );
+  expect(tokensOfList(seata) / seata.length).toBeLessThanOrEqual(147 / 2);
+  expect(tokensOfList(dubbo)).toBeLessThanOrEqual(397);
 });
 
 test('a tool that can send a change is never marked read-only, and each that reaches a server takes env', () => {

@@ -127,6 +127,17 @@ test('with several clusters, a call names one by cluster or by vGroup', async ()
     total: 3,
   });
   expect(await ask({ cluster: 'points' })).toMatchObject({ cluster: 'public/points', total: 1 });
+  for (const cluster of ['points', 'public/points']) {
+    expect(await value('queryGlobalLock', { cluster })).toMatchObject({ cluster: 'public/points', total: 1 });
+    expect(await problem('diagnoseTransaction', { xid: '7', cluster: `${cluster}x` })).toMatchObject({
+      kind: 'not-found',
+    });
+  }
+  expect(await problem('queryGlobalLock', { cluster: 'points', nameSpaceDetail: { cluster: 'orders' } })).toMatchObject(
+    {
+      cause: 'The cluster is not named clearly.',
+    },
+  );
   expect((await problem('queryGlobalSession')).next).toContain(
     'public/orders (order_group), public/points, public/idle',
   );

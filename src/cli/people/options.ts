@@ -1,6 +1,7 @@
 // Options that several commands have. Their values are checked here, so that an error names the flag.
 import { t } from '@vscode/l10n';
 import { InvalidArgumentError, type Command } from 'commander';
+import { parseCluster } from '../../core/operations/cluster-argument.ts';
 import { withExamples } from '../program.ts';
 
 export interface Common {
@@ -68,10 +69,7 @@ export const inEnvironment = (command: Command, ...examples: string[]) =>
     ...examples,
   );
 
-export function clusterOf({ cluster, vgroup }: Common) {
-  const [name, namespace] = cluster?.split('/').reverse() ?? [];
-  return { namespace: namespace ?? '', cluster: name ?? '', vGroup: vgroup ?? '' };
-}
+export const clusterOf = ({ cluster, vgroup = '' }: Common) => ({ ...parseCluster(cluster), vGroup: vgroup });
 
 export const listingOf = ({ since, until, page, limit }: Listing) => ({
   timeStart: since,

@@ -24,7 +24,6 @@ const nameCommands = replacing(
     ['analyzeUndoLog', 'txlens diagnose --undo'],
     ['queryGlobalLock', 'txlens locks'],
     ['getAbnormalSessions', 'txlens transactions --abnormal'],
-    ['nameSpaceDetail', '--cluster'],
     ['force: true', '--force'],
   ]),
 );
@@ -42,6 +41,7 @@ export function rewritten(): Record<string, string> {
   const again = t`Call again if it is still wanted.`;
   return {
     'Pass env, or set active.env. Choose from: {0}.': t`Pass --env, or set active.env. Choose from: ${value}.`,
+    'Pass cluster with one of these: {0}.': t`Pass --cluster with one of these: ${value}.`,
     'Set {0}, or pass another env.': t`Set ${value}, or pass another --env.`,
     'Pass args as a JSON array that fits: {0}.': t`Give arguments that fit: ${value}.`,
     'pk needs its table.': t`--pk needs --table.`,

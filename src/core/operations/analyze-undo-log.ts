@@ -31,8 +31,7 @@ function showBranch(branch: BranchUndo): string[] {
 
 export const analyzeUndoLog = query({
   name: 'analyzeUndoLog',
-  summary:
-    "Show an AT transaction's before image, after image and live rows, and write SQL for the user to mend a dirty row.",
+  summary: 'Compare undo images with live rows, and write SQL to mend them.',
   effect: 'read',
   uses: 'databases',
   input: z.object({ xid: z.string(), branchId: seataId.optional(), nameSpaceDetail, env: optionalText }),

@@ -16,9 +16,10 @@ const whyNot = {
 // It reads the lock list, because Seata's own check is also true for a branch that holds nothing.
 export const checkGlobalLock = query({
   name: 'checkGlobalLock',
-  summary: 'Say whether one Seata branch holds global locks.',
+  summary: 'Does this branch hold locks?',
   effect: 'read',
   uses: 'seata',
+  readsOneCluster: true,
   input: z.object({ xid: z.string(), branchId: seataId, nameSpaceDetail, env: optionalText }),
 
   async run({ xid, branchId, nameSpaceDetail: choice }, context) {

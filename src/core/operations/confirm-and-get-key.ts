@@ -15,8 +15,7 @@ const HOW_TO_GO_ON =
 
 export const confirmAndGetKey = confirmation({
   name: 'confirmAndGetKey',
-  summary:
-    'Optional: get the click for a repair ahead of it. action is the repair tool, with its arguments. Gives a one-use modifyKey.',
+  summary: 'Optional: approve a repair (action) ahead, for a modifyKey.',
   effect: 'local',
   uses: 'seata',
   input: z.object({

@@ -8,8 +8,7 @@ import { nameSpaceDetail } from './seata-arguments.ts';
 
 export const diagnoseTransaction = query({
   name: 'diagnoseTransaction',
-  summary:
-    'Why is a Seata transaction stuck or a row locked? Gives cause, evidence and remedies. Pass xid, table+pk, a pasted log as text, or a saved evidence file.',
+  summary: 'Why is a Seata transaction stuck or a row locked? Give xid, table+pk, a log as text, or an evidence file.',
   effect: 'read',
   uses: 'seata',
   input: z.object({

@@ -11,9 +11,10 @@ const filters = z.object({ withBranch: z.boolean().optional(), ...times, pageNum
 
 export const getAbnormalSessions = query({
   name: 'getAbnormalSessions',
-  summary: 'List stuck Seata transactions: failed, long retrying, paused or overdue.',
+  summary: 'List failed, retrying, paused or overdue transactions.',
   effect: 'read',
   uses: 'seata',
+  readsOneCluster: true,
   input: z.object({ abnormalSessionParam: filters.optional(), nameSpaceDetail, env: optionalText }),
   normalize: alsoAtTopLevel('abnormalSessionParam', filters),
 

@@ -15,7 +15,7 @@ const COORDINATOR = 'coordinator';
 
 export const getServerLogFile = query({
   name: 'getServerLogFile',
-  summary: "Search Seata coordinators' and applications' logs. Gives the newest entries, with their stack traces.",
+  summary: 'Search coordinator and application logs.',
   effect: 'read',
   uses: 'logs',
   input: z.object({

@@ -5,8 +5,7 @@ import { optionalText, query } from './operation.ts';
 
 export const getTCNameSpaces = query({
   name: 'getTCNameSpaces',
-  summary:
-    'List Seata namespaces, clusters, vGroups and nodes. Other tools need nameSpaceDetail only if there are several.',
+  summary: 'List Seata clusters and nodes.',
   effect: 'read',
   uses: 'seata',
   input: z.object({ env: optionalText }),

@@ -46,8 +46,7 @@ function showCluster({ cluster, total, counts, stuck, undiagnosed, finished, loc
 
 export const healthCheck = query({
   name: 'healthCheck',
-  summary:
-    'Check all Seata clusters: stuck transactions by cause, locks, backlog, nodes down. Start here when you have no xid.',
+  summary: 'Find what is stuck in all Seata clusters, and why. Start here with no xid.',
   effect: 'read',
   uses: 'seata',
   input: z.object({ env: optionalText }),

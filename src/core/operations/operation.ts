@@ -3,6 +3,7 @@ import type { Environment, Part } from '../config/environment.ts';
 import type { Proposal } from '../pipeline/approval.ts';
 import type { Ending } from '../pipeline/audit.ts';
 import type { Context } from '../pipeline/context.ts';
+import { acceptCluster } from './cluster-argument.ts';
 
 interface Basics<Input, Result> {
   name: string;
@@ -11,6 +12,8 @@ interface Basics<Input, Result> {
   input: z.ZodObject & z.ZodType<Input>;
   /** Maps other spellings of the arguments onto the listed ones. */
   normalize?(raw: Record<string, unknown>): unknown;
+  /** Where there are several clusters, a call must name one. Other tools look in all of them. */
+  readsOneCluster?: boolean;
   /** Whether this input needs no environment. */
   isOffline?(input: Input): boolean;
   /** The masked result in words, the finding first. */
@@ -73,9 +76,17 @@ export type Operation<Input = object, Result = unknown> =
   | Change<Input, Result>
   | (Confirmation<Input> & Basics<Input, Result>);
 
-export const query = <Input, Result>(definition: Query<Input, Result>) => definition;
-export const confirmation = <Input>(definition: Confirmation<Input>) => definition;
-export const change = <Input, Result>(definition: Change<Input, Result>) => definition;
+function withCluster<Definition extends Pick<Basics<unknown, unknown>, 'normalize'> & { input: z.ZodObject }>(
+  definition: Definition,
+): Definition {
+  if (!('nameSpaceDetail' in definition.input.shape)) return definition;
+  const normalize = (raw: Record<string, unknown>) => definition.normalize?.(acceptCluster(raw)) ?? acceptCluster(raw);
+  return { ...definition, normalize };
+}
+
+export const query = <Input, Result>(definition: Query<Input, Result>) => withCluster(definition);
+export const confirmation = <Input>(definition: Confirmation<Input>) => withCluster(definition);
+export const change = <Input, Result>(definition: Change<Input, Result>) => withCluster(definition);
 
 export const optionalText = z.string().optional();
 export const pageNum = z.int().min(1).max(999).optional();

@@ -20,9 +20,10 @@ const filters = z.object({
 
 export const queryGlobalLock = query({
   name: 'queryGlobalLock',
-  summary: 'List Seata global row locks and the transactions that hold them.',
+  summary: 'List global row locks.',
   effect: 'read',
   uses: 'seata',
+  readsOneCluster: true,
   input: z.object({ paramDto: filters.optional(), nameSpaceDetail, env: optionalText }),
   normalize: alsoAtTopLevel('paramDto', filters),
 

@@ -27,9 +27,10 @@ const filters = z.object({
 
 export const queryGlobalSession = query({
   name: 'queryGlobalSession',
-  summary: 'Find Seata global transactions, newest first. Filters are exact; times are yyyy-MM-dd HH:mm:ss.',
+  summary: 'Find Seata transactions. Times are yyyy-MM-dd HH:mm:ss.',
   effect: 'read',
   uses: 'seata',
+  readsOneCluster: true,
   input: z.object({ paramDto: filters.optional(), nameSpaceDetail, env: optionalText }),
   normalize: alsoAtTopLevel('paramDto', filters),
 

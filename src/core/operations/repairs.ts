@@ -63,7 +63,7 @@ function repair(name: ActionName, summary: string) {
   };
   return change<RepairInput, Report>({
     name,
-    summary: `${summary} Waits for the user to click.`,
+    summary,
     // Stopping a branch during a rollback abandons it.
     effect: actions[name].kind === 'delete' || name === 'stopBranchRetry' ? 'destroy' : 'change',
     uses: 'seata',
@@ -83,22 +83,19 @@ function repair(name: ActionName, summary: string) {
 export const repairs = {
   changeGlobalStatus: repair(
     'changeGlobalStatus',
-    'Retry a failed Seata commit or rollback, once its cause is mended.',
+    'Retry a failed commit or rollback. Each repair asks the user itself.',
   ),
-  sendCommitOrRollback: repair('sendCommitOrRollback', 'Send phase two of a retrying or paused transaction now.'),
+  sendCommitOrRollback: repair('sendCommitOrRollback', 'Resend phase two of a retrying transaction now.'),
   stopGlobalSession: repair('stopGlobalSession', "Pause a transaction's retries."),
-  startGlobalSession: repair('startGlobalSession', "Resume a paused transaction's retries."),
+  startGlobalSession: repair('startGlobalSession', "Resume a transaction's retries."),
   deleteGlobalSession: repair(
     'deleteGlobalSession',
-    'Delete a transaction and free its locks. AT rows are NOT rolled back. force tells no application.',
+    'Delete a transaction, with NO rollback. force tells no application.',
   ),
-  stopBranchRetry: repair('stopBranchRetry', "Stop one branch's retries. In a rollback, it is then never undone."),
-  startBranchRetry: repair('startBranchRetry', "Resume one branch's retries."),
-  deleteBranchSession: repair(
-    'deleteBranchSession',
-    'Delete one branch and free its locks. AT rows are NOT rolled back.',
-  ),
-  deleteGlobalLock: repair('deleteGlobalLock', "Free a transaction's locks, or one of them. It restores nothing."),
+  stopBranchRetry: repair('stopBranchRetry', "Stop a branch's retries. It is then never rolled back."),
+  startBranchRetry: repair('startBranchRetry', "Resume a branch's retries."),
+  deleteBranchSession: repair('deleteBranchSession', 'Delete a branch, with NO rollback.'),
+  deleteGlobalLock: repair('deleteGlobalLock', "Free a transaction's locks. Restores nothing."),
 } satisfies Record<ActionName, unknown>;
 
 /** Seata's own server lists two of them under these names. */

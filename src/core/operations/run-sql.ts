@@ -5,7 +5,7 @@ import { optionalText, query } from './operation.ts';
 
 export const runSql = query({
   name: 'runSql',
-  summary: 'Run one read-only SELECT on a configured business database.',
+  summary: 'Run one SELECT on a business database.',
   effect: 'read',
   uses: 'sql',
   input: z.object({

@@ -139,7 +139,7 @@ export class Seata {
 
 function howToChoose(clusters: Cluster[]): string {
   const choices = clusters.map(({ label, groups }) => (groups.length > 0 ? `${label} (${groups.join(' ')})` : label));
-  return t`Pass nameSpaceDetail with one of these namespace/cluster pairs: ${listed(choices)}.`;
+  return t`Pass cluster with one of these: ${listed(choices)}.`;
 }
 
 /** Never empty. */
