@@ -1,13 +1,13 @@
-import { text } from 'node:stream/consumers';
 import { t } from '@vscode/l10n';
 import { findOperation } from '../core/operations/index.ts';
 import { readAuditLog } from '../core/operations/read-audit-log.ts';
 import { Client } from '../core/pipeline/client.ts';
 import { describeProblem, execute, type Host, type Outcome } from '../core/pipeline/execute.ts';
-import { isProblem, Problem } from '../core/problem.ts';
+import { attempt, isProblem, Problem } from '../core/problem.ts';
 import { visible } from '../core/text/data.ts';
 import { parseExact } from '../core/text/json.ts';
 import { WRONG_USAGE } from './exit.ts';
+import { readExactly } from './people/input.ts';
 
 function parseArguments(json: string): unknown {
   try {
@@ -33,7 +33,7 @@ function refused(problem: Problem): Outcome<unknown> {
 async function run(host: Host, tool: string, json: string): Promise<Outcome<unknown>> {
   const operation = findOperation(tool);
   if (isProblem(operation)) return refused(operation);
-  const raw = parseArguments(json === '-' ? await text(process.stdin) : json);
+  const raw = json === '-' ? await attempt(readExactly('-').then(parseArguments)) : parseArguments(json);
   if (isProblem(raw)) return refused(raw);
 
   // Ctrl+C cancels, so that the outcome says whether anything was sent.

@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
 import { t } from '@vscode/l10n';
 import { notUtf8 } from '../core/config/properties.ts';
 import { SNIPPET } from '../core/dubbo/admin/credentials.ts';
@@ -8,6 +7,7 @@ import type { Site } from '../core/dubbo/admin/site.ts';
 import { describeProblem, type Host } from '../core/pipeline/execute.ts';
 import { Problem, toProblem } from '../core/problem.ts';
 import { WRONG_USAGE } from './exit.ts';
+import { readStdin } from './people/input.ts';
 
 export interface LoginOptions {
   clipboard?: boolean;
@@ -34,7 +34,7 @@ async function askHidden(prompt: string, goesOn?: RegExp): Promise<string> {
 }
 
 async function readPiped(): Promise<string> {
-  const piped = await text(process.stdin);
+  const piped = new TextDecoder().decode(await readStdin());
   if (!notUtf8(piped)) return piped;
   const next = t`Save the file as UTF-8, or run txlens login with nothing piped in, and paste.`;
   throw new Problem('config', t`What was piped in is not UTF-8 text.`, next);

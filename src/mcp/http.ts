@@ -1,49 +1,50 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { isInitializeRequest, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
+import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { t } from '@vscode/l10n';
 import type { Host } from '../core/pipeline/execute.ts';
 import { codeOf, messageOf, Problem } from '../core/problem.ts';
 import { comesFromLoopback, isSecret, listenOnLoopback } from '../loopback.ts';
 import { MAX_MESSAGE_BYTES, notJson, parseMessage, refusal, tooLarge } from './messages.ts';
+import { MAX_UNREAD_BYTES } from './overload.ts';
 import { createServer } from './server.ts';
 import { MAX_SESSIONS, Sessions } from './sessions.ts';
+import { StreamableTransport } from './streamable.ts';
+
+/** How long the rest of a refused body is read and dropped, so that its sender gets to see the refusal. */
+const LINGER_MS = 2000;
 
 function reply(response: ServerResponse, status: number, body: object): void {
   const challenge = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
   response.writeHead(status, { 'content-type': 'application/json', ...challenge }).end(JSON.stringify(body));
+  const { req: request } = response;
+  if (!request.complete) setTimeout(() => request.complete || request.socket.destroy(), LINGER_MS).unref();
 }
 
-async function readBody(request: IncomingMessage): Promise<string | undefined> {
+/** Gives undefined as soon as the body is too large. */
+function readBody(request: IncomingMessage): Promise<string | undefined> {
+  const { promise, resolve, reject } = Promise.withResolvers<string | undefined>();
   const chunks: Buffer[] = [];
   let size = 0;
-  // The rest of a body that is too large is read and dropped, so that its sender gets to see the refusal.
-  for await (const chunk of request as AsyncIterable<Buffer>) {
+  request.on('data', (chunk: Buffer) => {
     if ((size += chunk.length) <= MAX_MESSAGE_BYTES) chunks.push(chunk);
-  }
-  return size > MAX_MESSAGE_BYTES ? undefined : Buffer.concat(chunks).toString();
-}
-
-/** We keep no events to resume from, so a reply whose connection is gone can never arrive. Its call must not go on. */
-function cancelOnDisconnect(transport: Transport, message: unknown, response: ServerResponse): void {
-  if (!isJSONRPCRequest(message)) return;
-  response.once('close', () => {
-    if (response.writableEnded) return;
-    transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: message.id } });
+    else resolve(undefined);
   });
+  request.on('end', () => resolve(Buffer.concat(chunks).toString())).on('error', reject);
+  return promise;
 }
 
 /** Serves Streamable HTTP at /mcp and the older SSE transport at /sse, on loopback. */
 export async function serveHttp(host: Host, { port, token }: { port: number; token: string }) {
   const sessions = new Sessions();
   const full = refusal(`${MAX_SESSIONS} clients are connected already. Close one.`);
+  const unread = refusal(`Over ${MAX_UNREAD_BYTES / 2 ** 20} MB of replies are unread. Read the event stream first.`);
   const unknownSession = refusal('This session has ended. Initialize a new one.');
 
   async function open(id: string, transport: Transport, response: ServerResponse): Promise<void> {
-    sessions.add(id, transport);
+    sessions.add(id, transport, transport instanceof SSEServerTransport ? response : undefined);
     sessions.use(id, response);
     transport.onclose = () => sessions.remove(id);
     await createServer(host).connect(transport);
@@ -53,16 +54,17 @@ export async function serveHttp(host: Host, { port, token }: { port: number; tok
     const id = request.headers['mcp-session-id'];
     if (typeof id === 'string') {
       const transport = sessions.use(id, response);
-      if (!(transport instanceof StreamableHTTPServerTransport)) return reply(response, 404, unknownSession);
-      cancelOnDisconnect(transport, message, response);
-      return transport.handleRequest(request, response, message);
+      if (!(transport instanceof StreamableTransport)) return reply(response, 404, unknownSession);
+      return transport.serve(request, response, message);
     }
     if (!isInitializeRequest(message)) return reply(response, 400, refusal('Send initialize first.'));
     if (!sessions.makeRoom()) return reply(response, 503, full);
     const newId = randomUUID();
-    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => newId });
+    const transport = new StreamableTransport({ sessionIdGenerator: () => newId });
     await open(newId, transport, response);
-    return transport.handleRequest(request, response, message);
+    await transport.serve(request, response, message);
+    // The SDK refused the request, so no client knows this session.
+    if (transport.sessionId === undefined) await transport.close();
   }
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -86,8 +88,10 @@ export async function serveHttp(host: Host, { port, token }: { port: number; tok
       return open(transport.sessionId, transport, response);
     }
     if (pathname === '/messages' && request.method === 'POST') {
-      const transport = sessions.use(searchParams.get('sessionId') ?? '', response);
+      const id = searchParams.get('sessionId') ?? '';
+      const transport = sessions.use(id, response);
       if (!(transport instanceof SSEServerTransport)) return reply(response, 404, unknownSession);
+      if (sessions.unreadBytes(id) > MAX_UNREAD_BYTES) return reply(response, 429, unread);
       return transport.handlePostMessage(request, response, message);
     }
     reply(response, 404, refusal('Use /mcp for Streamable HTTP, or GET /sse.'));

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 
 export const MAX_SESSIONS = 200;
@@ -6,6 +7,8 @@ export const MAX_SESSIONS = 200;
 interface Session {
   transport: Transport;
   openRequests: number;
+  /** Where all of an SSE client's replies go. */
+  events: ServerResponse | undefined;
 }
 
 /** The HTTP clients, the least recently used first. Many clients leave without ending their session. */
@@ -22,8 +25,8 @@ export class Sessions {
     return true;
   }
 
-  add(id: string, transport: Transport): void {
-    this.#sessions.set(id, { transport, openRequests: 0 });
+  add(id: string, transport: Transport, events?: ServerResponse): void {
+    this.#sessions.set(id, { transport, openRequests: 0, events });
   }
 
   remove(id: string): void {
@@ -37,8 +40,12 @@ export class Sessions {
     this.#sessions.delete(id);
     this.#sessions.set(id, session);
     session.openRequests++;
-    response.once('close', () => session.openRequests--);
+    finished(response, () => session.openRequests--);
     return session.transport;
+  }
+
+  unreadBytes(id: string): number {
+    return this.#sessions.get(id)?.events?.writableLength ?? 0;
   }
 
   async closeAll(): Promise<void> {

@@ -84,3 +84,10 @@ test('it notices a password that others can read, and a home folder that takes n
     stdout: expect.stringMatching(/Home folder .*: fails.*Repairs: not available\n.*audit log/s),
   });
 });
+
+test('a log in UTF-16, which a search refuses, is not called readable', async () => {
+  const log = join(scratchFolder(), 'seata.log');
+  writeFileSync(log, '\uFEFF2027-01-04 20:40:28.433 INFO started\r\n', 'utf16le');
+  const { stdout } = await doctor(configFile({ test: { 'seata.logs': log } }));
+  expect(stdout).toMatch(/cannot be read \(it is not UTF-8/);
+});

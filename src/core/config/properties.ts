@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import { Properties, type PropertyNode } from 'properties-file/parser';
 import { codeOf, Problem } from '../problem.ts';
 import { isLiteral, readValue, withSafeEscapes } from './property-value.ts';
 import { isKnownKey } from './schema.ts';
 import type { Setting, Source } from './source.ts';
+
+const MAX_FILE_MB = 1;
 
 export const notUtf8 = (text: string) => text.includes('\uFFFD') || text.includes('\0');
 export const wrongEncoding = (where: string) =>
@@ -69,6 +71,10 @@ export const asNotepadNames = (path: string) => `${path}.txt`;
 export function readProperties(path: string, { required }: { required: boolean }): Source {
   let bytes: Buffer;
   try {
+    if (statSync(path).size > MAX_FILE_MB * 2 ** 20) {
+      const next = t`Check that it is the configuration file.`;
+      return { settings: new Map(), problem: new Problem('config', t`${path} is over ${MAX_FILE_MB} MB.`, next) };
+    }
     bytes = readFileSync(path);
   } catch (error) {
     const code = codeOf(error);

@@ -5,6 +5,7 @@ import type { DatabaseLogin } from '../config/evidence-sources.ts';
 import { showDatabase, type Dialect, type JdbcAddress } from '../config/jdbc.ts';
 import { authorities, certificateProblem } from '../network/trust.ts';
 import { attempt, codeOf, isProblem, Problem } from '../problem.ts';
+import { SharedReads } from '../shared-reads.ts';
 import type { Column, Driver, Session } from './driver.ts';
 import { compile, name, pathOf, type Cell, type Sql } from './sql.ts';
 
@@ -40,6 +41,7 @@ export class Database {
   readonly timeout: number;
   readonly #turn = pLimit(CONNECTIONS);
   readonly #idle = new Set<Link>();
+  readonly #reads = new SharedReads<Rows>();
   #tls: JdbcAddress['tls'];
 
   constructor(login: DatabaseLogin, timeout: number) {
@@ -60,8 +62,14 @@ export class Database {
     return name(...(schema && path.length === 1 ? pathOf(schema, dialect) : []), ...path);
   }
 
+  /** Equal queries that have not been sent yet share their rows, so no answer is older than its question. */
   async read(query: Sql, signal: AbortSignal): Promise<Rows> {
-    const once = () => this.session((run) => run(query), signal, { reuse: true });
+    const key = JSON.stringify(compile(query, this.address.dialect));
+    return this.#reads.join(key, (shared) => this.#read(query, shared.signal, shared.close), { signal });
+  }
+
+  async #read(query: Sql, signal: AbortSignal, onSend: () => void): Promise<Rows> {
+    const once = () => this.session((run) => (onSend(), run(query)), signal, { reuse: true });
     const hadIdle = this.#idle.size > 0;
     const result = await attempt(once());
     if (!isProblem(result)) return result;
@@ -77,6 +85,8 @@ export class Database {
     const deadline = performance.now() + this.timeout + graceMs;
     return this.#turn(async () => {
       signal.throwIfAborted();
+      // MySQL blocks a host that often hangs up during the handshake.
+      if (performance.now() >= deadline) throw this.#late();
       const { driver } = await drivers[this.address.dialect]();
       const link: Link = (reuse && this.#takeIdle()) || { socket: new Socket() };
       const stopped = Promise.withResolvers<never>();

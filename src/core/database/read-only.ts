@@ -57,7 +57,7 @@ function tokenize(query: string, dialect: Dialect): Token[] {
   // A number ends where its digits do: to MySQL, 1e1into and 1.into are a number and a keyword.
   const forms =
     /(?<space>[ \t\r\n]+)|(?<text>'(?:[^']|'')*'|0x[\da-f]+(?!\w)|\d+(?:\.\d*)?(?:e[+-]?\d+)?)|(?<name>"(?:[^"]|"")*"|`(?:[^`]|``)*`)|(?<word>[\p{L}_][\p{L}\p{N}_]*)|(?<mark>--|\/\*|.)/gisu;
-  return [...query.matchAll(forms)].flatMap(({ 0: found, groups }): Token[] => {
+  return [...query.matchAll(forms)].flatMap(({ 0: found, groups, index }): Token[] => {
     const { space, text, name, word } = groups!;
     // In PostgreSQL a backtick is an operator, so what lies between two of them would run unchecked.
     const isStray = name ? dialect === 'postgresql' && name[0] === '`' : !(space ?? text ?? word);
@@ -65,6 +65,10 @@ function tokenize(query: string, dialect: Dialect): Token[] {
       throw refuse(JSON.stringify(found.includes('\\') ? '\\' : found.slice(0, 2)));
     }
     if (space) return [];
+    // To MySQL, 1abs is one name, which may be a stored function's.
+    if (word && functions.has(word.toLowerCase()) && /\w/.test(query.charAt(index - 1))) {
+      throw refuse(JSON.stringify(query.charAt(index - 1) + word));
+    }
     const kind = text ? 'text' : name ? 'name' : word ? 'word' : 'mark';
     return [{ kind, value: (name ? found.slice(1, -1) : found).toLowerCase() }];
   });
@@ -91,6 +95,8 @@ function checkTokens(tokens: Token[], isPrivate: (column: string) => boolean): v
     const isKeyword = kind === 'word' && !is(before, '.');
 
     if (kind === 'word' && forbidden.has(value)) throw refuse(value.toUpperCase());
+    // MariaDB's Oracle mode takes it in quotes too.
+    if (kind === 'name' && value === 'nextval') throw refuse('NEXTVAL');
     // PostgreSQL reads (1).f as f(1).
     if (is(token, '.') && is(before, ')')) throw refuse('")."');
     if (isName && is(after, '(') && !(isKeyword && beforeParenthesis.has(value))) {

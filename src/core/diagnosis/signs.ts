@@ -5,8 +5,10 @@ const QUOTE_LENGTH = 240;
 
 type Reading = Omit<Sign, 'source' | 'time'>;
 
-const lockHeld = /Global lock on \[([^\]\n]+)\] is holding by (?:xid )?(\S*\d)(?: branchId (\d+))?/;
-const lockRefused = /(?:get global lock fail, xid:\S+ lockKeys:|cannot acquire global lock.*?lockKey=')([^'\r\n]+)/;
+// A run that something must follow has a bound, or an entry that repeats a phrase's start would take minutes.
+const lockHeld = /Global lock on \[(.{1,1000}?)\] is holding by (?:xid )?(\S{0,300}\d)(?: branchId (\d+))?/;
+const lockRefused =
+  /(?:get global lock fail, xid:\S{1,300} lockKeys:|cannot acquire global lock.{0,2000}?lockKey=')(?!'[,}])(.+?)(?:'(?=[,}\s]|$)|$)/m;
 
 /** The redis store names the whole row key: resource^^^table^^^pk. */
 const toLockKeys = (row: string) => (row.includes('^^^') ? row.split('^^^').slice(1).join(':') : row);
@@ -33,12 +35,12 @@ function rootCause(entry: string): string | undefined {
 }
 
 const cannotReadBack =
-  /Cannot construct|[dD]eserializ|decode exception|Could not resolve type|Kryo|JSONException|JsonParse|Timestamp format must|Data truncat|undo\w*['"] (doesn't|does not) exist/;
+  /Cannot construct|[dD]eserializ|decode exception|Could not resolve type|Kryo|JSONException|JsonParse|Timestamp format must|Data truncat|undo\w{0,64}['"] (doesn't|does not) exist/;
 
 /** The first that matches decides. */
 const phrases: [Sign['kind'], RegExp][] = [
   ['offline', /rm client is not connected\. dbkey:(?<resourceId>[^,\s]+)/],
-  ['offline', /No channel is available for resource\[(?<resourceId>[^\]]+)\]/],
+  ['offline', /No channel is available for resource\[(?<resourceId>[^\]]{1,1000})\]/],
   ['dirty', /rollback failed because of dirty undo log|Has dirty records when undo/],
   ['threw', /Branch session rollback failed(?: and try again later|\.) xid = \S+ branchId = \d+ ?(?<reason>[^\r\n]*)/],
   ['threw', /(?:commit|rollback) TCC resource error, resourceId: (?<resourceId>[^,]+)/],
@@ -50,9 +52,12 @@ const phrases: [Sign['kind'], RegExp][] = [
   ],
   ['refused', /Could not found global transaction|Could not register branch into global session/],
   ['failed', /fail and will retry|will retry later|fail and stop retry|finally failed/],
-  ['timeout', /(?:Global transaction\S* )?is timeout and will be roll\w*/],
+  ['timeout', /(?:Global transaction\S{0,300} )?is timeout and will be roll\w*/],
   ['marker', /branch (?<branchId>\d+), undo_log added with GlobalFinished/],
-  ['registered', /Register branch successfully.*resourceId = (?<resourceId>\S+) ,lockKeys = (?<lockKeys>[^\r\n]*)/],
+  [
+    'registered',
+    /Register branch successfully.{0,1000}resourceId = (?<resourceId>\S{1,1000}) ,lockKeys = (?<lockKeys>[^\r\n]*)/,
+  ],
   ['rolled-back', /Rollback global transaction successfully|rollback status: \w*Rollbacked/],
   ['committed', /(?:Committing global transaction|committing) is successfully done|commit status: Committed/],
 ];

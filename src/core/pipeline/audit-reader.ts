@@ -6,6 +6,8 @@ import { codeOf, Problem } from '../problem.ts';
 import { parseExact } from '../text/json.ts';
 
 const CHUNK_BYTES = 2 ** 20;
+/** Longer than any entry. Of such a line, as of the zeros that a crash can leave, only the start is kept. */
+const MAX_LINE_CHUNKS = 32;
 
 const text = z.string().optional();
 const entrySchema = z.object({
@@ -31,13 +33,20 @@ type Entry = z.output<typeof entrySchema>;
 async function* linesFromEnd(path: string): AsyncGenerator<string> {
   const file = await open(path);
   try {
-    let rest = Buffer.alloc(0);
+    let rest: Buffer[] = [];
     for (let end = (await file.stat()).size; end > 0; end -= CHUNK_BYTES) {
       const length = Math.min(end, CHUNK_BYTES);
-      const bytes = Buffer.concat([(await file.read(Buffer.alloc(length), 0, length, end - length)).buffer, rest]);
-      const firstEnd = end > length ? bytes.indexOf('\n') : 0;
-      rest = firstEnd < 0 ? bytes : bytes.subarray(0, firstEnd);
-      yield* bytes.toString('utf8', rest.length).split('\n').reverse();
+      const { buffer } = await file.read(Buffer.alloc(length), 0, length, end - length);
+      const firstEnd = end > length ? buffer.indexOf('\n') : 0;
+      if (firstEnd < 0) {
+        rest = [buffer, ...rest.slice(0, MAX_LINE_CHUNKS)];
+        continue;
+      }
+      yield* Buffer.concat([buffer, ...rest])
+        .toString('utf8', firstEnd)
+        .split('\n')
+        .reverse();
+      rest = [buffer.subarray(0, firstEnd)];
     }
   } finally {
     await file.close();

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { LogSource } from '../config/evidence-sources.ts';
+import { rejectUnreadable } from '../diagnosis/logs/scan.ts';
 import { filesOf, outputOf, type LogStream } from '../diagnosis/logs/streams.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { check, type Check } from './check.ts';
@@ -10,7 +11,10 @@ const WAIT_SECONDS = 10;
 async function hasText(open: () => LogStream, signal: AbortSignal): Promise<boolean> {
   const late = AbortSignal.timeout(WAIT_SECONDS * 1000);
   try {
-    for await (const chunk of open().chunks(AbortSignal.any([signal, late]))) return chunk.length > 0;
+    for await (const chunk of open().chunks(AbortSignal.any([signal, late]))) {
+      rejectUnreadable(chunk);
+      return chunk.length > 0;
+    }
     return false;
   } catch (error) {
     signal.throwIfAborted();

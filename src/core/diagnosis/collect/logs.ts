@@ -95,9 +95,9 @@ export async function fromLogs(context: Context, subjects: Subject[], pasted: st
 /** The xid that a bare id stands in, or beside. */
 export async function xidInLogs({ env, signal }: Context, id: string): Promise<string | undefined> {
   let xid: string | undefined;
-  const own = new RegExp(`[\\w.-]+:\\d+:${id}(?!\\d)`);
-  const ofBranch = new RegExp(`xid ?[=:] ?'?([\\w.:-]+:\\d+)'?,? branchId ?[=:] ?${id}(?!\\d)`);
-  const visit = (entry: string) => Boolean((xid ??= own.exec(entry)?.[0] ?? ofBranch.exec(entry)?.[1]));
+  const own = (entry: string) => entry.match(xidForm)?.find((found) => found.endsWith(`:${id}`));
+  const ofBranch = new RegExp(`xid ?[=:] ?'?([\\w.:%[\\]-]{1,300}:\\d+)'?,? branchId ?[=:] ?${id}(?!\\d)`);
+  const visit = (entry: string) => Boolean((xid ??= own(entry) ?? ofBranch.exec(entry)?.[1]));
   await readLogs(env.logs, { signal, scanFor: () => ({ find: literalFinder([id]), visit, enough: 1 }) });
   return xid;
 }

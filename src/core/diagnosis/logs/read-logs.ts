@@ -1,8 +1,10 @@
 // Runs one search over every stream of the given sources, and names each that could not be read.
+import { setMaxListeners } from 'node:events';
 import { t } from '@vscode/l10n';
 import type { LogSource } from '../../config/evidence-sources.ts';
 import { codeOf } from '../../problem.ts';
-import { scanEntries, type Scan } from './scan.ts';
+import { scanInNextPass } from './passes.ts';
+import type { Scan } from './scan.ts';
 import { filesOf, outputOf, type LogStream } from './streams.ts';
 
 const BUDGET_SECONDS = 30;
@@ -18,7 +20,11 @@ export interface Reading {
 
 export async function readLogs(sources: LogSource[], { since = -Infinity, signal, scanFor }: Reading) {
   const gaps: string[] = [];
-  const stop = AbortSignal.any([signal, AbortSignal.timeout(BUDGET_SECONDS * 1000)]);
+  const late = new AbortController();
+  const budget = setTimeout(() => late.abort(), BUDGET_SECONDS * 1000);
+  const stop = AbortSignal.any([signal, late.signal]);
+  // Each source listens.
+  setMaxListeners(0, stop);
   let streamsRead = 0;
 
   function streamsOf({ key, from }: LogSource): LogStream[] {
@@ -42,7 +48,7 @@ export async function readLogs(sources: LogSource[], { since = -Infinity, signal
     for (const stream of streamsOf(source)) {
       if (stream.modifiedAt < since - CLOCK_SLACK_MS) continue;
       try {
-        await scanEntries(stream.chunks(stop), scanFor(source, stream));
+        await scanInNextPass(source, stream, scanFor(source, stream), stop);
         streamsRead++;
       } catch (error) {
         signal.throwIfAborted();
@@ -56,7 +62,7 @@ export async function readLogs(sources: LogSource[], { since = -Infinity, signal
       }
     }
   }
-  await Promise.all(sources.map(readSource));
+  await Promise.all(sources.map(readSource)).finally(() => clearTimeout(budget));
   return { gaps, streamsRead };
 }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { literalFinder, patternFinder, scanEntries } from './scan.ts';
+import { entryScanner, literalFinder, patternFinder } from './scan.ts';
 
 const words = fc.string({ unit: fc.constantFrom('needle', 'nee', 'dle', ' ', '库存', 'x'), maxLength: 6 });
 const entry = fc
@@ -19,18 +19,17 @@ test('wherever the chunks fall, each matching entry is found once and whole', as
     patternFinder(['NEEDLE'], { anyCase: true }),
   );
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(entry, { size: 'medium' }),
       fc.integer({ min: 1, max: 400 }),
       finders,
-      async (entries, size, find) => {
+      (entries, size, find) => {
         const bytes = Buffer.from(entries.join('\n'));
-        async function* chunks() {
-          const reused = Buffer.alloc(size);
-          for (let at = 0; at < bytes.length; at += size) yield reused.subarray(0, bytes.copy(reused, 0, at));
-        }
         const found: [number, string][] = [];
-        await scanEntries(chunks(), { find, visit: (text, place) => found.push([place, text]) > 0 });
+        const scanner = entryScanner({ find, visit: (text, place) => found.push([place, text]) > 0 });
+        const reused = Buffer.alloc(size);
+        for (let at = 0; at < bytes.length; at += size) scanner.push(reused.subarray(0, bytes.copy(reused, 0, at)));
+        scanner.end();
         expect(found.toSorted(([a], [b]) => a - b).map(([, text]) => text)).toEqual(
           entries.filter((text) => text.includes('needle')),
         );

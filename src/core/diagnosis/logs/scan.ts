@@ -51,14 +51,19 @@ export interface Scan {
 const headAt = (bytes: Buffer, at: number) => bytes.toString('latin1', at, at + HEAD_BYTES);
 
 /** A search of either would find nothing, or all as one entry. A truncated log may begin with many zeros, and is fine. */
-function rejectUnreadable(start: Buffer): void {
+export function rejectUnreadable(start: Buffer): void {
   if (/^[^]?[^]?([^\0]\0){3}/.test(headAt(start, 0))) throw new Error(t`it is not UTF-8 text; save it as UTF-8`);
   if (!start.includes(NEWLINE) && /\r[^]/.test(start.toString('latin1'))) {
     throw new Error(t`its lines end in CR alone; save it with LF or CRLF`);
   }
 }
 
-export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Promise<void> {
+export interface Scanner {
+  push(chunk: Buffer): void;
+  end(): void;
+}
+
+export function entryScanner(scan: Scan): Scanner {
   let startsEntry = isUnindented;
   let place = 0;
 
@@ -96,7 +101,7 @@ export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Pr
   }
 
   let carried = Buffer.alloc(0);
-  for await (const chunk of chunks) {
+  function push(chunk: Buffer): void {
     if (place + carried.length === 0) rejectUnreadable(chunk);
     if (startsEntry !== hasHeader) {
       const sample = Buffer.concat([Buffer.from('\n'), carried, chunk.subarray(0, MAX_ENTRY_BYTES / 16)]);
@@ -113,11 +118,11 @@ export async function scanEntries(chunks: AsyncIterable<Buffer>, scan: Scan): Pr
       carried = Buffer.from(chunk.subarray(last));
     } else {
       carried = Buffer.concat([carried, chunk]);
-      if (carried.length < MAX_ENTRY_BYTES) continue;
+      if (carried.length < MAX_ENTRY_BYTES) return;
       const cut = carried.lastIndexOf(NEWLINE) + 1 || carried.length;
       scanRun(carried.subarray(0, cut));
       carried = carried.subarray(cut);
     }
   }
-  scanRun(carried);
+  return { push, end: () => scanRun(carried) };
 }

@@ -3,7 +3,8 @@ import { deflateSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { compress } from 'lz4js';
 import { expect, test } from 'vitest';
-import { Problem } from '../../problem.ts';
+import { mutationsOf, orProblem, runs } from '../../../../test/support/fuzz.ts';
+import { isProblem } from '../../problem.ts';
 import { unpackLz4 } from './lz4.ts';
 import { decodeRecord } from './record.ts';
 import { plainDecimal } from './spelling.ts';
@@ -23,23 +24,20 @@ const recorded = Object.entries(formats)
   });
 
 test.for(recorded)(
-  '$name, cut or changed, gives a named error or statements, and a cut one never fewer',
-  async ({ bytes, decode }) => {
+  '$name, cut or changed, gives a named error or statements, and never other ones where that can be told',
+  async ({ name, bytes, decode }) => {
     const whole = decode(bytes);
     const outcome = (changed: Buffer) => {
-      try {
-        return decode(changed);
-      } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        return whole;
-      }
+      const read = orProblem(() => decode(changed));
+      return isProblem(read) ? whole : read;
     };
+    const hasChecksum = /^(bzip2|deflater|gzip|zip|lz4-client2\.0)/.test(name);
     await fc.assert(
-      fc.property(fc.nat(bytes.length - 1), fc.nat(255), (at, byte) => {
+      fc.property(fc.nat(bytes.length - 1), mutationsOf(bytes), (at, changed) => {
         expect(outcome(bytes.subarray(0, at))).toEqual(whole);
-        expect(outcome(Buffer.from(bytes.with(at, byte)))).toBeInstanceOf(Array);
+        expect(outcome(changed)).toEqual(hasChecksum ? whole : expect.any(Array));
       }),
-      { numRuns: 40 },
+      runs(60),
     );
   },
 );
@@ -50,7 +48,7 @@ test('lz4 unpacks what another implementation packed', async () => {
       const bytes = Buffer.from(parts.map(([text, times]) => text.repeat(times)).join(''));
       expect(unpackLz4(Buffer.from(compress(bytes))).equals(bytes)).toBe(true);
     }),
-    { numRuns: 30 },
+    runs(30),
   );
 });
 
@@ -84,6 +82,13 @@ test("fastjson's reference to an earlier image is followed", () => {
     'NONE',
   );
   expect(statement.before).toMatchObject([[{ value: new JavaNumber('7', 'Long') }]]);
+});
+
+test('references that unfold a small record into a billion fields are refused', () => {
+  const many = (path: string) => `,{"$ref":"$.sqlUndoLogs[0]${path}"}`.repeat(1000);
+  const row = `{"fields":[{"name":"a","keyType":"PRIMARY_KEY"}${many('.afterImage.rows[0].fields[0]')}]}`;
+  const record = `{"sqlUndoLogs":[{"tableName":"t","afterImage":{"rows":[${row}${many('.afterImage.rows[0]')}]}}${many('')}]}`;
+  expect(() => decodeRecord(Buffer.from(record), 'fastjson', 'NONE')).toThrow('too many references');
 });
 
 test.for([

@@ -63,7 +63,8 @@ function toValue(raw: unknown): Value {
   return isRecord(raw) && typeof raw.type === 'string' && typeof raw.value === 'string' ? raw.value : OPAQUE;
 }
 
-function toStatements(root: unknown): Statement[] {
+/** Even a reference takes a few bytes, so a record has fewer items than bytes unless its references multiply. */
+function toStatements(root: unknown, itemsLeft: number): Statement[] {
   /** Both fastjsons write an object that they have met before as a path to it. */
   function follow(node: unknown): unknown {
     if (!isRecord(node) || typeof node.$ref !== 'string') return node;
@@ -78,6 +79,7 @@ function toStatements(root: unknown): Statement[] {
     const found = member(node, key) ?? [];
     const list: unknown = Array.isArray(found) && typeof found[0] === 'string' ? found[1] : found;
     if (!Array.isArray(list)) throw new TypeError(`no ${key}`);
+    if ((itemsLeft -= list.length) < 0) throw new RangeError('too many references');
     return list.map(follow);
   }
   function text(node: unknown, key: string): string {
@@ -112,7 +114,7 @@ export function decodeRecord(packed: Buffer, serializer: string, compressor: str
   }
   const bytes = unpack(packed, compressor);
   try {
-    return toStatements(parse(bytes));
+    return toStatements(parse(bytes), bytes.length);
   } catch (error) {
     // JSON's own message quotes the record, which may hold private values.
     throw corrupt(error instanceof SyntaxError ? serializer : `${serializer}: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { gunzipSync, inflateRawSync, inflateSync, zstdDecompressSync } from 'node:zlib';
+import { crc32, gunzipSync, inflateRawSync, inflateSync, zstdDecompressSync } from 'node:zlib';
 import { t } from '@vscode/l10n';
 import bzip2 from 'seek-bzip';
 import { codeOf, Problem } from '../../problem.ts';
@@ -8,8 +8,14 @@ import { corrupt, MAX_RECORD_BYTES, tooLarge } from './values.ts';
 const limit = { maxOutputLength: MAX_RECORD_BYTES };
 
 /** Seata's archive has one deflated entry, which follows its header, its name and its extra field. */
-const unzip = (bytes: Buffer) =>
-  inflateRawSync(bytes.subarray(30 + bytes.readUInt16LE(26) + bytes.readUInt16LE(28)), limit);
+function unzip(bytes: Buffer): Buffer {
+  const entry = inflateRawSync(bytes.subarray(30 + bytes.readUInt16LE(26) + bytes.readUInt16LE(28)), limit);
+  // Java writes the checksum after the data, behind this signature.
+  const checksum = Buffer.from('PK\x07\x08....');
+  checksum.writeUInt32LE(crc32(entry), 4);
+  if (!bytes.includes(checksum)) throw new RangeError('wrong checksum');
+  return entry;
+}
 
 function unpackBzip2(bytes: Buffer): Buffer {
   // Pages that are never written take no memory.

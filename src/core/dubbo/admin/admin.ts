@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import type { AdminSettings } from '../../config/dubbo-settings.ts';
 import type { Environment } from '../../config/environment.ts';
 import { attempt, isProblem } from '../../problem.ts';
+import { SharedReads } from '../../shared-reads.ts';
 import type { Backend, Found, Summary } from '../backend.ts';
 import { summarize } from '../selection.ts';
 import { showKey, type ServiceKey } from '../service-key.ts';
@@ -26,17 +27,22 @@ export function openAdmin(env: Environment, settings: AdminSettings): Backend {
   const client = new AdminClient(site, async () => renewed ?? savedLogin(site));
   const { label } = client;
   const flavors = { java: javaAdmin(client), go: goAdmin(client) };
+  const logins = new SharedReads<Credentials>();
   const limit = pLimit(AT_ONCE);
 
   /** `work` sends no call, so it may be done again after a new login. */
   async function using<T>(work: (flavor: Flavor) => T | Promise<T>): Promise<T> {
     const run = async () => work(flavors[(await client.api()).flavor]);
+    const [used, { account }] = [renewed, site];
     try {
       return await run();
     } catch (error) {
-      if (!isProblem(error) || error.kind !== 'login' || !site.account) throw error;
-      renewed = undefined;
-      renewed = await withPassword(site, site.account);
+      if (!isProblem(error) || error.kind !== 'login' || !account) throw error;
+      // Another call may have logged in since this one began.
+      if (!renewed || renewed === used) {
+        renewed = undefined;
+        renewed = await logins.join('', () => withPassword(site, account));
+      }
       return run();
     }
   }

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { send, type HttpReply, type HttpRequest } from '../../http.ts';
 import { Problem } from '../../problem.ts';
+import { SharedReads } from '../../shared-reads.ts';
 import { isRecord, parseExact, parseOrNothing } from '../../text/json.ts';
 import { HIDDEN } from '../../text/redact.ts';
 import { mayHaveRun } from '../transport/protocol.ts';
@@ -28,6 +29,7 @@ export class AdminClient {
   readonly site: Site;
   readonly label: string;
   readonly #login: () => Promise<Credentials | undefined>;
+  readonly #reads = new SharedReads<HttpReply>();
   #used: Credentials | undefined;
   #api: Api | undefined;
 
@@ -65,7 +67,9 @@ export class AdminClient {
       value ? [[name, Buffer.from(value).toString('latin1')] as const] : [],
     );
     const headers = { accept: 'application/json', ...request.headers, ...Object.fromEntries(login) };
-    return send({ timeout: this.site.timeout, network: this.site.network, ...request, headers });
+    const sendIt = () => send({ timeout: this.site.timeout, network: this.site.network, ...request, headers });
+    if (request.method) return sendIt();
+    return this.#reads.join(JSON.stringify([request.base, request.path, headers]), sendIt);
   }
 
   async get<T>(path: string, parameters: Parameters, schema: z.ZodType<T>): Promise<T> {

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Problem } from '../../problem.ts';
+import { orProblem, runs } from '../../../../test/support/fuzz.ts';
+import { isProblem, Problem } from '../../problem.ts';
 import { ARRAY, erased, parseTypes, showType, type JavaType } from './types.ts';
 
 test.for([
@@ -37,4 +38,16 @@ test('a written type parses back to itself', async () => {
 
 test.for(['List<', 'a.B>', 'int,,long', '1x', 'a b', `${'A<'.repeat(9000)}B`])('%.20s is refused', (written) => {
   expect(() => parseTypes(written)).toThrow(Problem);
+});
+
+test('any mix of tokens gives a Problem, or types whose wire names read back as themselves', async () => {
+  const unit = fc.constantFrom(...'a.B|int|List|T|.|C|$|<|>|,|[|]|[]|...|? extends |?| |类|1'.split('|'));
+  await fc.assert(
+    fc.property(fc.string({ unit, maxLength: 8 }), (written) => {
+      const types = orProblem(() => parseTypes(written));
+      const names = isProblem(types) ? [] : types.map(erased);
+      expect(parseTypes(names.join()).map(erased)).toEqual(names);
+    }),
+    runs(2000),
+  );
 });

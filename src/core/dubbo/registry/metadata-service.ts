@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import { showAddress, type Address } from '../../config/values.ts';
 import { attempt, isProblem, Problem } from '../../problem.ts';
+import { SharedReads } from '../../shared-reads.ts';
 import { toJson } from '../java/to-json.ts';
 import { OBJECT } from '../java/types.ts';
 import { keyOf } from '../selection.ts';
@@ -24,8 +25,16 @@ export function metadataServiceAt(
   return toProvider(protocol, address, METADATA_SERVICE, all);
 }
 
-/** The first of the services that can be reached is asked. */
-export async function ask(wire: Wire, services: Provider[], method: string, ...args: string[]): Promise<unknown> {
+const questions = new WeakMap<Wire, SharedReads<unknown>>();
+
+/** The first of the services that can be reached is asked. Equal questions that are under way share the answer. */
+export function ask(wire: Wire, services: Provider[], method: string, ...args: string[]): Promise<unknown> {
+  if (!questions.has(wire)) questions.set(wire, new SharedReads());
+  const key = JSON.stringify([services.map((one) => [one.protocol, showAddress(one), one.group]), method, args]);
+  return questions.get(wire)!.join(key, () => askOne(wire, services, method, args));
+}
+
+async function askOne(wire: Wire, services: Provider[], method: string, args: string[]): Promise<unknown> {
   const usable = services.filter((service) => !obstacle(service));
   if (usable.length === 0) {
     const cause = t`Its metadata service cannot be called: ${obstacle(services[0]!) ?? ''}.`;

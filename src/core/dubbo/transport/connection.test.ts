@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tcpServer } from '../../../../test/stand-ins/listen.ts';
 import { core, testOwner } from '../../../../test/support/core.ts';
+import { mutationsOf, runs } from '../../../../test/support/fuzz.ts';
 import { Connection } from './connection.ts';
 import { encodeFrame, EVENT, FrameSplitter, HESSIAN2, OK, REQUEST, TWO_WAY, type Frame } from './frames.ts';
 
@@ -39,6 +40,25 @@ test('frames come out whole however the stream is cut', async () => {
       for (let at = 0; at < stream.length; at += size) found.push(...splitter.push(stream.subarray(at, at + size)));
       expect(found).toEqual(frames);
     }),
+  );
+});
+
+test('a damaged stream gives the same pieces wherever it is cut', async () => {
+  const frames = [0, 3, 40].map((size) =>
+    encodeFrame({ flags: 2, status: 20, id: 7n, body: Buffer.alloc(size, 0xda) }),
+  );
+  function piecesOf(stream: Buffer, size: number) {
+    const splitter = new FrameSplitter();
+    const found = [];
+    for (let at = 0; at < stream.length && found.at(-1) !== 'not-dubbo'; at += size)
+      found.push(...splitter.push(stream.subarray(at, at + size)));
+    return found;
+  }
+  await fc.assert(
+    fc.property(mutationsOf(Buffer.concat(frames)), fc.integer({ min: 1, max: 30 }), (stream, size) => {
+      expect(piecesOf(stream, size)).toEqual(piecesOf(stream, Infinity));
+    }),
+    runs(300),
   );
 });
 

@@ -1,9 +1,13 @@
 import { once } from 'node:events';
 import { constants, createServer, type ServerHttp2Stream } from 'node:http2';
 import type { AddressInfo } from 'node:net';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tcpServer } from '../../../../test/stand-ins/listen.ts';
 import { core, testOwner } from '../../../../test/support/core.ts';
+import { mutationsOf, runs } from '../../../../test/support/fuzz.ts';
+import { HessianMap, JavaObject } from '../hessian/values.ts';
+import { writeHessian } from '../hessian/writer.ts';
 
 /** The message that Dubbo 3.3 sends for the int 1, without the name of its type. */
 const one = Buffer.from('000000000d0a086865737369616e34120191', 'hex');
@@ -53,6 +57,28 @@ test.for<[string, (stream: ServerHttp2Stream) => unknown, RegExp]>([
   expect(failure).toContain('may have run');
   expect(await call()).toContain('\n1\n');
   expect(seen.calls).toBe(2);
+});
+
+test('a damaged reply is a value or a named fault of the provider, never one of ours', async () => {
+  const order = new JavaObject('a.Order', ['id', 7n, 'at', new Date(0), 'notes', new HessianMap([1, ['中', null]])]);
+  const total = new JavaObject('java.math.BigDecimal', ['value', '19.90']);
+  const value = writeHessian([[order, total, Buffer.from('xy')]]);
+  const message = Buffer.concat([one.subarray(5, -2), Buffer.of(value.length), value]);
+  let body: Buffer;
+  const { url } = await provider((stream) => answer(stream, body));
+  const { outcome } = core({ test: { registry: url } });
+  async function kindOf(sent: Buffer) {
+    body = Buffer.concat([Buffer.of(0, 0, 0, 0, sent.length), sent]);
+    const result = await outcome('dubbo_invoke', { service: 'a.S', method: 'get' });
+    return result.ok ? result.text('model') : result.problem.kind;
+  }
+  expect(await kindOf(message)).toContain('19.90');
+  await fc.assert(
+    fc.asyncProperty(mutationsOf(message), async (sent) => {
+      expect(await kindOf(sent)).toMatch(/<data>|^bad-reply$/);
+    }),
+    runs(200),
+  );
 });
 
 test('before Dubbo 3.2 an exception is a printed trace, and before 3.1.2 a name loses its case', async () => {
