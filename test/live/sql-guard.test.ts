@@ -18,8 +18,8 @@ const reads = [
 
 const piece = fc.constantFrom(
   ...String.raw`' " \ \' '' -- # /* */ /*! /*M! ; ( ) , . + 1 1. 1e1 0x1 N x _utf8 AS abs(1) ${'`'}`.split(' '),
-  ...['\n', '\0', '\u00A0', '；', 'touch()', '`touch`()', 'guard.touch()', '1abs(1)', '@touched:=1', 'INTO @touched'],
-  ...['NEXT VALUE FOR s', 'NEXTVAL(s)', 's.nextval', 's.`nextval`', 'FOR UPDATE', 'DELETE FROM t', '; SELECT 2'],
+  ...'\n|\0|\u00A0|；|touch()|`touch`()|guard.touch()|1abs(1)|@touched:=1|INTO @touched'.split('|'),
+  ...'NEXT VALUE FOR s|NEXTVAL(s)|s.nextval|s.`nextval`|FOR UPDATE|DELETE FROM t|; SELECT 2'.split('|'),
 );
 const edit = fc.tuple(fc.nat(20), fc.nat(1), piece, fc.constantFrom('', ' '));
 const query = fc.tuple(fc.constantFrom(...reads), fc.array(edit, { maxLength: 3 })).map(([words, edits]) => {

@@ -32,10 +32,11 @@ test.for(recorded)(
       return isProblem(read) ? whole : read;
     };
     const hasChecksum = /^(bzip2|deflater|gzip|zip|lz4-client2\.0)/.test(name);
+    const anyStatements = expect.any(Array);
     await fc.assert(
       fc.property(fc.nat(bytes.length - 1), mutationsOf(bytes), (at, changed) => {
         expect(outcome(bytes.subarray(0, at))).toEqual(whole);
-        expect(outcome(changed)).toEqual(hasChecksum ? whole : expect.any(Array));
+        expect(outcome(changed)).toEqual(hasChecksum ? whole : anyStatements);
       }),
       runs(60),
     );
