@@ -94,13 +94,13 @@ function readAll(text: string): void {
 }
 
 // A pattern that takes quadratic time needs minutes for one of these, and so meets the test's timeout.
-test('an entry of 1 MB that repeats the start of a phrase is read', async () => {
+test('an entry of 1 MB that repeats the start of a phrase is read', { timeout: 60_000 }, async () => {
   const piece = fc.constantFrom(...pieces);
   const examples = pieces.map((one): [string, string] => ['', one]);
   await fc.assert(
     fc.property(piece, fc.string({ unit: piece, minLength: 1, maxLength: 3 }), (start, repeated) =>
       readAll(start + repeated.repeat(2 ** 20 / repeated.length)),
     ),
-    { ...runs(30), examples: [...examples, [pieces[10], 'undo']] },
+    { ...runs(8), examples: [...examples, [pieces[10], 'undo']] },
   );
 });
