@@ -21,7 +21,7 @@ const until = (isSo: () => boolean) => vi.waitUntil(isSo, 20_000);
 function heldLog() {
   const [log, starts, gate] = ['log', 'starts', 'gate'].map((name) => join(scratchFolder(), name));
   for (const file of [log, starts]) writeFileSync(file, '');
-  const command = `cat ${log}; echo $$ >> ${starts}; until [ -e ${gate} ]; do sleep 0.05; done`;
+  const command = `cat ${log}; echo $$ >> ${starts}; until [ -e ${gate} -o ! -e ${log} ]; do sleep 0.05; done`;
   return {
     keys: { 'seata.logs_command': command },
     write: (message: string) => appendFileSync(log, `2027-01-04 20:40:28.433 INFO ${message}\n`),
