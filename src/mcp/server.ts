@@ -2,9 +2,10 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { findOperation, usableOperations } from '../core/operations/index.ts';
 import { Client } from '../core/pipeline/client.ts';
-import { execute, type Host } from '../core/pipeline/execute.ts';
+import { describeProblem, execute, type Host } from '../core/pipeline/execute.ts';
 import { isProblem } from '../core/problem.ts';
 import { capabilities, INSTRUCTIONS, serverInfo } from './identity.ts';
+import { unlessBusy } from './overload.ts';
 import { servePrompts } from './serve-prompts.ts';
 import { toTool } from './tools.ts';
 
@@ -48,10 +49,12 @@ export function createServer(host: Host, onEnd = () => {}): Server {
       sendNotification({ method: 'notifications/progress', params: notice }).catch(() => {});
     }
     const call = { client, signal: withPlainReason(signal), onProgress, forModel: true };
-    const work = execute(host, operation, params.arguments, call);
+    const work = unlessBusy(() => execute(host, operation, params.arguments, call));
     running.add(work);
     const outcome = await work;
     running.delete(work);
+    if (isProblem(outcome))
+      return { content: [{ type: 'text', text: describeProblem(outcome.toJSON()) }], isError: true };
     return { content: [{ type: 'text', text: outcome.text('model') }], isError: outcome.isFailure };
   });
 

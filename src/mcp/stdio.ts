@@ -4,6 +4,7 @@ import { JSONRPCMessageSchema, type JSONRPCMessage } from '@modelcontextprotocol
 import type { Host } from '../core/pipeline/execute.ts';
 import { DRAIN_MS, readLines, toLine } from './lines.ts';
 import { MAX_MESSAGE_BYTES, notJson, notJsonRpc, parseMessage, tooLarge } from './messages.ts';
+import { MAX_UNREAD_BYTES } from './overload.ts';
 import { createServer } from './server.ts';
 
 /** The SDK's stdio transport has no way to be given a parser; see parseMessage. */
@@ -21,11 +22,12 @@ class LineTransport implements Transport {
   async start(): Promise<void> {
     readLines(this.#input, MAX_MESSAGE_BYTES, (line) => this.#receive(line));
     this.#input.on('end', () => setTimeout(() => void this.close(), DRAIN_MS).unref());
-    this.#output.on('error', () => void this.close());
+    this.#output.on('error', () => void this.close()).on('drain', () => this.#input.resume());
   }
 
   async send(message: unknown): Promise<void> {
     this.#output.write(toLine(message));
+    if (this.#output.writableLength > MAX_UNREAD_BYTES) this.#input.pause();
   }
 
   async close(): Promise<void> {

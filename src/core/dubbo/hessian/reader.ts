@@ -4,6 +4,7 @@ import { Problem } from '../../problem.ts';
 import { HessianMap, JavaObject, type Hessian } from './values.ts';
 
 export const MAX_DEPTH = 256;
+export const MAX_VALUES = 5_000_000;
 const END = 0x5a;
 
 export function malformed(what: string): Problem {
@@ -13,6 +14,11 @@ export function malformed(what: string): Problem {
 
 export function tooDeep(): Problem {
   const cause = t`The reply is nested over ${MAX_DEPTH} levels deep. The call did run.`;
+  return new Problem('limit', cause, t`Use a method that returns less.`);
+}
+
+export function tooMany(): Problem {
+  const cause = t`The reply has over ${MAX_VALUES} values. The call did run.`;
   return new Problem('limit', cause, t`Use a method that returns less.`);
 }
 
@@ -30,6 +36,7 @@ export class HessianReader {
   readonly #classes: { type: string; fields: string[] }[] = [];
   #at = 0;
   #depth = 0;
+  #kept = 0;
   #isPassing = false;
   #latin1: string | undefined;
 
@@ -40,6 +47,8 @@ export class HessianReader {
   }
 
   read(): Hessian {
+    // One byte can stand for a hundred in memory. A map's keys are counted here too, so there is room for twice as many.
+    if (this.#references.length > MAX_VALUES || (!this.#isPassing && ++this.#kept > 2 * MAX_VALUES)) throw tooMany();
     let code = this.#byte();
     for (; code === 0x43; code = this.#byte()) this.#defineClass();
     if (isStringCode(code)) return this.#string(code);

@@ -1,17 +1,12 @@
 // Turns a generic call's reply into exact JSON.
-import { t } from '@vscode/l10n';
-import { Problem } from '../../problem.ts';
 import { setOwn, type Json } from '../../text/json.ts';
 import { isoTime } from '../../text/time.ts';
-import { malformed, MAX_DEPTH, tooDeep } from '../hessian/reader.ts';
+import { malformed, MAX_DEPTH, MAX_VALUES, tooDeep, tooMany } from '../hessian/reader.ts';
 import { HessianMap, JavaObject, type Hessian } from '../hessian/values.ts';
 import type { Classes } from './definition.ts';
 import { shortestFloat } from './scalars.ts';
 import { textOfGetters } from './times.ts';
 import { isMap, OBJECT, type JavaType } from './types.ts';
-
-/** JSON repeats an object that Java shares, so a small reply can unfold without end. */
-const MAX_VALUES = 5_000_000;
 
 const exactNumber = (text: string): Json => (String(Number(text)) === text ? Number(text) : JSON.rawJSON(text));
 
@@ -100,10 +95,8 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
   }
 
   function convert(value: Hessian, type: JavaType): Json {
-    if (++count > MAX_VALUES) {
-      const cause = t`The reply has over ${MAX_VALUES} values. The call did run.`;
-      throw new Problem('limit', cause, t`Use a method that returns less.`);
-    }
+    // JSON repeats an object that Java shares, so a small reply can unfold without end.
+    if (++count > MAX_VALUES) throw tooMany();
     if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
     if (typeof value === 'bigint') return fromLong(value);
     if (typeof value === 'number') {

@@ -10,6 +10,7 @@ import { erased } from '../java/types.ts';
 import type { Provider } from '../registry/provider.ts';
 import { dubboProtocol } from './dubbo-protocol.ts';
 import type { Invocation, Protocol } from './protocol.ts';
+import { Turns } from './turns.ts';
 
 /** How many providers are tried for a connection. They share the timeout. */
 const MAX_CONNECT_TRIES = 3;
@@ -47,6 +48,7 @@ async function ableToCarry({ providers, attachments }: Call): Promise<Provider[]
 export class Wire {
   readonly timeout: number;
   readonly #addressMap: AddressMap;
+  readonly #turns = new Turns();
 
   constructor(addressMap: AddressMap, timeout: number) {
     this.#addressMap = addressMap;
@@ -56,16 +58,18 @@ export class Wire {
   async prepare(call: Call): Promise<Sender> {
     const providers = Object.keys(call.attachments).length > 0 ? await ableToCarry(call) : call.providers;
     const invocation = genericCall(call, call.timeout ?? this.timeout);
+    const send: Sender['send'] = async (zone, signal) => {
+      const { provider, channel } = await this.connectToOne(providers, Math.min(this.timeout, invocation.timeout));
+      const started = performance.now();
+      const reply = await channel.call(provider, invocation, signal);
+      const elapsedMs = Math.round(performance.now() - started);
+      const classes = call.definition?.classes ?? new Map();
+      const read = (mostItems?: number) => toJson(reply(mostItems), call.method.returns, classes, zone, mostItems);
+      return { provider: showAddress(provider), elapsedMs, read };
+    };
+    const application = providers[0]!.application ?? showAddress(providers[0]!);
     return {
-      send: async (zone, signal) => {
-        const { provider, channel } = await this.connectToOne(providers, Math.min(this.timeout, invocation.timeout));
-        const started = performance.now();
-        const reply = await channel.call(provider, invocation, signal);
-        const elapsedMs = Math.round(performance.now() - started);
-        const classes = call.definition?.classes ?? new Map();
-        const read = (mostItems?: number) => toJson(reply(mostItems), call.method.returns, classes, zone, mostItems);
-        return { provider: showAddress(provider), elapsedMs, read };
-      },
+      send: (zone, signal) => this.#turns.take(application, invocation.timeout, signal, () => send(zone, signal)),
     };
   }
 
