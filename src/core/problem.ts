@@ -1,4 +1,5 @@
 import { t } from '@vscode/l10n';
+import { withoutSecrets } from './text/known-secrets.ts';
 
 export type ProblemKind =
   | 'usage' // the call itself is wrong
@@ -31,10 +32,10 @@ export class Problem extends Error {
   readonly detail: string | undefined;
 
   constructor(kind: ProblemKind, cause: string, next: string, detail?: string) {
-    super(cause);
+    super(withoutSecrets(cause));
     this.kind = kind;
     this.next = next;
-    this.detail = detail;
+    this.detail = detail && withoutSecrets(detail);
   }
 
   static from({ kind, cause, next, detail }: ProblemReport): Problem {
@@ -46,13 +47,16 @@ export class Problem extends Error {
   }
 }
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown) => withoutSecrets(error instanceof Error ? error.message : String(error));
 
 /** The system's short name for a failure, such as ECONNREFUSED, else its message. */
 export function codeOf(error: unknown): string {
   const code = error instanceof Error && 'code' in error ? error.code : undefined;
   return typeof code === 'string' ? code : messageOf(error);
 }
+
+/** A path that runs through a file, as with HOME=/dev/null, holds nothing either. */
+export const isMissingFile = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
 export function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;

@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
-import { savePrivately } from '../../core/private-file.ts';
+import { cannotWrite, savePrivately } from '../../core/private-file.ts';
 import { codeOf, Problem } from '../../core/problem.ts';
 import type { Client } from './clients.ts';
 import { placeOf } from './format.ts';
@@ -71,7 +71,7 @@ async function save({ file, takesLock }: Target, before: string | undefined, aft
     return replace(file, before, after);
   } catch (error) {
     if (error instanceof Problem) throw error;
-    throw new Problem('config', t`Cannot write ${file} (${codeOf(error)}).`, t`Make its folder writable.`);
+    throw cannotWrite(file, error);
   }
 }
 

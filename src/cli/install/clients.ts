@@ -1,7 +1,7 @@
 // Where each client keeps the servers of its user, and how it wants them written.
 import { existsSync, globSync, readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { fromHome } from '../../core/config/home.ts';
 import { orUndefined } from '../../core/problem.ts';
 import { CODEX_TOOL_TIMEOUT } from '../../mcp/client-configuration.ts';
 import type { ClientName } from './commands.ts';
@@ -149,7 +149,7 @@ function knownClients(machine: Machine): Client[] {
 /** With no names, all that are found. A client that is named counts even if it has never been run. */
 export function chooseClients(
   names: ClientName[],
-  machine: Machine = { platform: process.platform, home: homedir(), env: process.env },
+  machine: Machine = { platform: process.platform, home: fromHome('~'), env: process.env },
 ): Client[] {
   const known = knownClients(machine);
   if (names.length === 0) return known.filter(({ isFound }) => isFound);

@@ -7,6 +7,7 @@ import { Problem } from '../../core/problem.ts';
 import { actionNames, actions } from '../../core/repair/actions.ts';
 import { shortResource } from '../../core/seata/resource.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
+import { oneLine } from '../../core/text/data.ts';
 import { duration } from '../../core/text/time.ts';
 import { causeLabel } from '../../pages/incident/words.ts';
 import { readStdin } from './input.ts';
@@ -108,7 +109,7 @@ export const diagnose: Work<Options> = async (session, options, words) => {
   const save = options.saveUnmasked ? 'unmasked' : options.save && 'masked';
   const input = { table: tableName, pk, file, ...(await questionIn(words)), save, nameSpaceDetail };
   const diagnosis = await session.perform(diagnoseTransaction, input);
-  const { findings, transactions, notChecked, fromFile, savedAs, collectedAt } = diagnosis;
+  const { findings, transactions, notChecked, fromFile, savedAs, notSaved, collectedAt } = diagnosis;
 
   function show(found: Finding): Lines[] {
     // Saved evidence may be of another time and environment than a command would reach.
@@ -125,5 +126,6 @@ export const diagnose: Work<Options> = async (session, options, words) => {
         [savedAs && paint('plain', t`The evidence is saved as ${savedAs}`)],
       ),
     );
-  return { value: diagnosis, text, isPartial: notChecked.some(({ failed }) => failed) };
+  const remarks = [notSaved && oneLine(t`The evidence was not saved. ${notSaved.cause} ${notSaved.next}`)];
+  return { value: diagnosis, text, remarks, isPartial: notChecked.some(({ failed }) => failed) };
 };

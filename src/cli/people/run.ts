@@ -9,6 +9,7 @@ import { toProblem, Problem, type ProblemReport } from '../../core/problem.ts';
 import { oneLine, visible } from '../../core/text/data.ts';
 import { FAILED, INTERRUPTED, PARTIAL, WRONG_USAGE } from '../exit.ts';
 import { hostOf } from '../program.ts';
+import { onStop } from '../stop.ts';
 import { commandLine } from './command-line.ts';
 import { indented, prose, sections, type Lines } from './layout.ts';
 import type { Common } from './options.ts';
@@ -52,7 +53,7 @@ export class Session {
     const client = new Client(`txlens ${(parent?.parent ? parent : this.#command).name()}`, { lasts: false });
     const interrupt = new AbortController();
     const { signal } = interrupt;
-    process.once('SIGINT', () => interrupt.abort());
+    using _stop = onStop(() => interrupt.abort());
     using progress = showProgress();
 
     const raw = withoutUndefined({ ...input, env: this.#options.env });

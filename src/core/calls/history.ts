@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { homeFolder } from '../config/home.ts';
 import type { CallInput } from '../operations/dubbo-invoke.ts';
 import { maskPersonalData } from '../pipeline/mask-text.ts';
-import { writePrivately } from '../private-file.ts';
+import { cannotWrite, writePrivately } from '../private-file.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { numberText, parseOrNothing } from '../text/json.ts';
 import { writeCall } from './document.ts';
@@ -48,7 +48,7 @@ async function remove(names: string[]): Promise<void> {
   try {
     await Promise.all(names.map((name) => rm(join(folder(), name), { force: true })));
   } catch (error) {
-    throw new Problem('config', t`Cannot write ${folder()} (${codeOf(error)}).`, t`Make its folder writable.`);
+    throw cannotWrite(folder(), error);
   }
 }
 

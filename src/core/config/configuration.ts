@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { Problem } from '../problem.ts';
 import { listed, suggest } from '../text/suggest.ts';
 import { isUnused, loginSources, type Origin } from './dubbo-mcp.ts';
+import { noteSecretsOf } from './environment-secrets.ts';
 import { buildEnvironment, offers, type Environment, type Part } from './environment.ts';
 import { keysSet, type Layers } from './layers.ts';
 import { globalKeys, readSetting } from './schema.ts';
@@ -106,6 +107,7 @@ export class Configuration {
     const environment = buildEnvironment(name, layers, readingVerbs);
     const { dubbo } = environment;
     if (dubbo?.kind === 'admin') Object.assign(dubbo, loginSources(name, dubbo.url, layers, this.#origin));
+    noteSecretsOf(environment);
     this.#built.set(name, environment);
     return environment;
   }

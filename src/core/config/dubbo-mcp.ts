@@ -1,12 +1,12 @@
 // What Dubbo-MCP keeps beside the keys that we share with it: its logins, and settings that mean nothing here.
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { homeFolder, userFolderIfAny } from './home.ts';
 import { read, type Layers } from './layers.ts';
 import type { Login } from './registry-address.ts';
 import type { Source } from './source.ts';
 import { adminUrl } from './values.ts';
 
-export const dubboMcpFolder = () => join(homedir(), '.dubbo-mcp');
+export const dubboMcpFolder = () => join(userFolderIfAny() ?? homeFolder(), '.dubbo-mcp');
 
 /** Where a configuration was read from. */
 export interface Origin {

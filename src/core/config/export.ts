@@ -1,11 +1,9 @@
 // Copies the editor's environments into config.properties, for the command line and for other MCP clients.
 import { existsSync } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { EOL } from 'node:os';
-import { dirname } from 'node:path';
-import { t } from '@vscode/l10n';
 import { escapeKey } from 'properties-file/escape';
-import { codeOf, Problem } from '../problem.ts';
+import { rewritePrivately } from '../private-file.ts';
 import { connectionOf, isAddressKey } from './connections.ts';
 import { readProperties } from './properties.ts';
 import type { Setting, Source } from './source.ts';
@@ -57,21 +55,12 @@ function connectionsThatDiffer(ours: Map<string, Setting>, theirs: Map<string, S
   return new Set(differing.map(([connection]) => connection));
 }
 
+/** The file is written anew, as a full disk would cut an append short: in a password, or before readonly=true. */
 async function appendPrivately(path: string, lines: string[]): Promise<void> {
-  try {
-    // The empty line ends a last one that has no line end, or that goes on with a backslash.
-    const start = existsSync(path) ? ['', ''] : [];
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    const file = await open(path, 'a', 0o600);
-    try {
-      await file.chmod(0o600);
-      await file.appendFile([...start, ...lines, ''].join(EOL));
-    } finally {
-      await file.close();
-    }
-  } catch (error) {
-    throw new Problem('config', t`Cannot write ${path} (${codeOf(error)}).`, t`Make its folder writable.`);
-  }
+  const before = existsSync(path) ? [await readFile(path)] : [];
+  // The empty line ends a last one that has no line end, or that goes on with a backslash.
+  const start = before.length > 0 ? ['', ''] : [];
+  await rewritePrivately(path, Buffer.concat([...before, Buffer.from([...start, ...lines, ''].join(EOL))]));
 }
 
 /** It only adds lines. What the file says already stays, byte for byte. */

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { t } from '@vscode/l10n';
+import { fromHome } from '../config/home.ts';
 import { mask, type Masking } from '../pipeline/mask.ts';
 import { savePrivately } from '../private-file.ts';
 import { codeOf, Problem } from '../problem.ts';
@@ -35,7 +35,7 @@ async function readText(path: string): Promise<string | undefined> {
 
 /** No error quotes the file, as a model may have named any file at all. */
 export async function loadEvidence(written: string): Promise<Evidence> {
-  const path = written.replace(/^~(?=[/\\])/, homedir());
+  const path = fromHome(written);
   const text = await readText(path).catch((error: unknown) => {
     throw new Problem('not-found', t`Cannot read ${path} (${codeOf(error)}).`, t`Check the path and its permissions.`);
   });

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Context } from '../pipeline/context.ts';
-import { Problem } from '../problem.ts';
+import { attempt, isProblem, Problem } from '../problem.ts';
 import type { ClusterChoice } from '../seata/seata.ts';
 import { collect } from './collect/index.ts';
 import { openScope } from './collect/scope.ts';
@@ -30,7 +30,9 @@ export async function investigate(
   context: Context,
 ) {
   const evidence = await evidenceFor(question, context);
-  const savedAs =
-    save && (await saveEvidence(evidence, { ...context.masking, masking: save === 'masked' || evidence.masked }));
-  return { ...diagnose(evidence), savedAs, fromFile: Boolean(question.file) };
+  const masking = { ...context.masking, masking: save === 'masked' || evidence.masked };
+  // The diagnosis is wanted even where the disk has no room for its evidence.
+  const saved = save && (await attempt(saveEvidence(evidence, masking)));
+  const [savedAs, notSaved] = isProblem(saved) ? [undefined, saved.toJSON()] : [saved];
+  return { ...diagnose(evidence), savedAs, notSaved, fromFile: Boolean(question.file) };
 }

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Paging } from '../paging.ts';
 import { Problem } from '../problem.ts';
+import { noteSecret } from '../text/known-secrets.ts';
 import { listed, suggest } from '../text/suggest.ts';
 import type { Backend, Call, Found } from './backend.ts';
 import { describeService, listServices } from './catalog.ts';
@@ -42,6 +43,7 @@ export class Dubbo {
     const bound = bind(definition, first, wanted);
     // The arguments were checked against one application's metadata, so only its providers may get them.
     const providers = usable.filter(({ application }) => application === first.application);
+    for (const { token } of providers) noteSecret(token);
     const isPinned = choice.provider !== undefined;
     const call = { ...bound, ...options, service, definition, providers, isPinned, tag: choice.tag };
     return {

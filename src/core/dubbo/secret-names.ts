@@ -8,3 +8,5 @@ const credentialName = /(auth|credentials?|access[-_]?key|api-key|session([-_]?i
 export const takesSecret = (method: string) => mentionsSecret(method) || takesLogin.test(method);
 
 export const isCredential = (attachment: string) => credentialName.test(attachment);
+
+export const isSecretAttachment = (name: string) => isCredential(name) || mentionsSecret(name);

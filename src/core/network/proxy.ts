@@ -1,10 +1,12 @@
 // Whether a request goes through a proxy.
 import dns from 'node:dns/promises';
 import { BlockList, isIP } from 'node:net';
+import { unescape } from 'node:querystring';
 import { t } from '@vscode/l10n';
 import { proxyAddress, type Network } from '../config/network.ts';
 import { addressOf, type Address } from '../config/values.ts';
 import { orUndefined } from '../problem.ts';
+import { noteSecret } from '../text/known-secrets.ts';
 
 export interface Route {
   /** `setting` is the key or the variable that named it. */
@@ -55,20 +57,26 @@ async function addressesOf(host: string): Promise<string[]> {
   return (await dns.lookup(host, { all: true }).catch(() => [])).map(({ address }) => address);
 }
 
+function through(url: string, setting: string): Route {
+  const { username, password } = new URL(url);
+  noteSecret(unescape(password), unescape(username));
+  return { proxy: { url, setting } };
+}
+
 export async function routeTo(url: URL, { proxy, noProxy = [] }: Network): Promise<Route> {
   const setting = proxy ? 'proxy' : variableNamed(`${url.protocol.slice(0, -1)}_proxy`);
   if (!setting) return {};
   const address = addressOf(url, url.protocol === 'https:' ? 443 : 80);
   const isListed = (entries: string[]) => entries.some((entry) => entry && covers(entry.toLowerCase(), address));
   if (isLoopback(address.host) || isListed(noProxy)) return {};
-  if (proxy) return { proxy: { url: proxy, setting } };
+  if (proxy) return through(proxy, setting);
 
   if (isListed((process.env[variableNamed('no_proxy') ?? 'no_proxy'] ?? '').split(/[\s,;]+/))) return {};
   const named = proxyAddress.read(process.env[setting]!.trim());
   if (!named) return { hint: t`${setting} was not used, as it is not ${proxyAddress.expected()}.` };
   // Such a variable is mostly set for the internet, and the intranet's logins are not for that proxy to see.
   const isInside = (one: string) => isLoopback(one) || intranet.some((range) => isIn(range, one));
-  if (!(await addressesOf(address.host)).some(isInside)) return { proxy: { url: named, setting } };
+  if (!(await addressesOf(address.host)).some(isInside)) return through(named, setting);
   return {
     hint: t`${setting} is not used for a private address. If this one needs a proxy, set the environment's proxy key.`,
   };

@@ -34,8 +34,11 @@ export const diagnoseTransaction = query({
 
   run: async (input, context) => (await import('../diagnosis/investigate.ts')).investigate(input, context),
 
-  render: ({ savedAs, fromFile, ...diagnosis }) =>
+  isFailure: ({ notSaved }) => notSaved !== undefined,
+
+  render: ({ savedAs, notSaved, fromFile, ...diagnosis }) =>
     paragraphs(
+      notSaved && oneLine(`The evidence was not saved. ${notSaved.cause} ${notSaved.next}`),
       showDiagnosis(diagnosis),
       fromFile && `This is saved evidence, as it was at ${oneLine(diagnosis.collectedAt)}.`,
       savedAs && `The evidence is saved as ${savedAs}`,

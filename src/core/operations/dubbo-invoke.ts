@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Inspector } from '../dubbo/java/inspection.ts';
 import { onlyReads } from '../dubbo/reading-methods.ts';
 import { fitReply, forModel, pickFields } from '../dubbo/reply.ts';
-import { isCredential, takesSecret } from '../dubbo/secret-names.ts';
+import { isSecretAttachment, takesSecret } from '../dubbo/secret-names.ts';
 import { methodName, parseKey } from '../dubbo/service-key.ts';
 import { incompleteLines } from '../paging.ts';
 import type { Proposal } from '../pipeline/approval.ts';
@@ -41,7 +41,9 @@ const callInput = z.object({
 export type CallInput = z.output<typeof callInput>;
 
 const withoutCredentials = (attachments: Record<string, unknown>) =>
-  Object.fromEntries(Object.entries(attachments).map(([name, value]) => [name, isCredential(name) ? HIDDEN : value]));
+  Object.fromEntries(
+    Object.entries(attachments).map(([name, value]) => [name, isSecretAttachment(name) ? HIDDEN : value]),
+  );
 
 /** Sends nothing. The editor checks a call with this too, so that the two cannot disagree. */
 export async function prepareCall(input: CallInput, context: Context, inspector?: Inspector) {

@@ -6,6 +6,7 @@ import { missing } from '../pipeline/context.ts';
 import { Problem } from '../problem.ts';
 import { timeRange } from '../seata/time-range.ts';
 import { asData } from '../text/data.ts';
+import { withoutSecrets } from '../text/known-secrets.ts';
 import { suggest } from '../text/suggest.ts';
 import { counted, paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
@@ -39,7 +40,8 @@ export const getServerLogFile = query({
       throw new Problem('usage', t`There is no source of logs named ${source!}.`, suggest(source!, [...names]));
     }
     const { searchLogs } = await import('../diagnosis/logs/search.ts');
-    return searchLogs(sources, { ...filter, range: timeRange(filter, zone) }, { limit, zone, signal });
+    const found = await searchLogs(sources, { ...filter, range: timeRange(filter, zone) }, { limit, zone, signal });
+    return { ...found, entries: found.entries.map((entry) => ({ ...entry, text: withoutSecrets(entry.text) })) };
   },
 
   render({ entries, more, filesSearched, incomplete }) {

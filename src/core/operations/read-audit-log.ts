@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
-import { aimOf, localTime } from '../pipeline/audit-words.ts';
+import { aimOf, causeOf, localTime, resultsOf } from '../pipeline/audit-words.ts';
 import { auditPath } from '../pipeline/audit.ts';
+import { outcomeWord } from '../pipeline/outcome-word.ts';
 import { oneLine } from '../text/data.ts';
 import { paragraphs } from '../text/table.ts';
 import { localZone } from '../text/time.ts';
@@ -18,11 +19,14 @@ export const readAuditLog = query({
 
   render({ file, calls, more, damaged }) {
     const entries = calls.toReversed().map((call) => {
-      const { outcome, env, tool, user, host, client, allowedBy, cause, backup } = call;
+      const { outcome, env, tool, user, host, client, allowedBy, backup } = call;
+      const cause = causeOf(call);
+      const unfinished = resultsOf(call).filter((result) => result.outcome !== 'done');
       const lines = [
-        `${localTime(call)}  ${outcome}  [${env}] ${tool} ${aimOf(call)}`,
+        `${localTime(call)}  ${outcomeWord(outcome)}  [${env}] ${tool} ${aimOf(call)}`,
         `    ${[`${user}@${host}`, client, allowedBy && t`allowed by: ${allowedBy}`].filter(Boolean).join(', ')}`,
         cause && `    ${cause}`,
+        ...unfinished.map((result) => `      ${result.xid}  ${outcomeWord(result.outcome)}`),
         backup && `    ${t`backup: ${backup}`}`,
       ];
       return paragraphs(...lines.map((line) => line && oneLine(line)));

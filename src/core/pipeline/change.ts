@@ -39,14 +39,18 @@ function purposeOf<Input>({ operation, input, context: { env } }: Attempt<Input,
   return JSON.stringify([env.name, addresses, operation.name, operation.targetOf?.(input) ?? input]);
 }
 
+interface Log {
+  id: string;
+  /** Throws if it cannot be written. */
+  must: (event: AuditEvent) => Promise<void>;
+  /** Only warns. */
+  may: (event: AuditEvent) => Promise<void>;
+}
+
 /** Runs the work with a log of its own, and records how it ended if that was badly. */
 async function audited<Input, T>(
   { operation, input, context, audit, onWarning }: Attempt<Input, unknown>,
-  work: (log: {
-    id: string;
-    must: (event: AuditEvent) => Promise<void>;
-    may: (event: AuditEvent) => Promise<void>;
-  }) => Promise<T>,
+  work: (log: Log) => Promise<T>,
 ): Promise<T> {
   const { client, env } = context;
   const subject = {
@@ -57,15 +61,17 @@ async function audited<Input, T>(
     input: mask(operation.forAudit?.(input) ?? input, { ...env, masking: true }),
   };
   const must = (event: AuditEvent) => audit({ ...subject, ...event });
-  async function may(event: AuditEvent): Promise<void> {
+  /** `known` is the error that the caller is about to see, which needs no warning beside it. */
+  async function may(event: AuditEvent, known?: Problem): Promise<void> {
     const failure = await attempt(must(event));
-    if (isProblem(failure)) onWarning(failure.message);
+    if (!isProblem(failure) || known?.message.includes(failure.message)) return;
+    onWarning(t`This outcome is not in the audit log. ${failure.message} ${failure.next}`);
   }
   try {
     return await work({ id: subject.id, must, may });
   } catch (error) {
     const problem = toProblem(error);
-    await may({ event: 'outcome', outcome: problem.kind, cause: problem.message });
+    await may({ event: 'outcome', outcome: problem.kind, cause: problem.message }, problem);
     throw problem;
   }
 }
@@ -119,9 +125,17 @@ export function mintKey<Input>(call: Attempt<Input, unknown>): Promise<string> {
   });
 }
 
+/** After a click, a person would take a cancellation or a failed write for a change that is half made. */
+function beforeSending(error: unknown): never {
+  const { kind, message, next, detail } = toProblem(error);
+  if (kind !== 'cancelled' && kind !== 'config') throw error;
+  throw new Problem(kind, t`${message} Nothing was sent.`, next, detail);
+}
+
 export function carryOut<Input, Result>(call: Attempt<Input, Result>, modifyKey: string | undefined): Promise<Result> {
   const { operation, input, context, onProgress } = call;
-  return audited(call, async ({ must, may }) => {
+
+  async function prepare(must: Log['must']) {
     const asks = admitChange(context.env, operation.uses) === 'ask';
     const grant =
       modifyKey === undefined ? undefined : (context.client.keys ?? new ModifyKeys()).take(modifyKey, purposeOf(call));
@@ -137,6 +151,11 @@ export function carryOut<Input, Result>(call: Attempt<Input, Result>, modifyKey:
       backup,
     });
     context.signal.throwIfAborted();
+    return { plan, backup };
+  }
+
+  return audited(call, async ({ must, may }) => {
+    const { plan, backup } = await prepare(must).catch(beforeSending);
     const result = await plan.send({ onProgress, backup });
     await may({ event: 'outcome', outcome: 'done', ...operation.outcomeOf?.(result) });
     return result;

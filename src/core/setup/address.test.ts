@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { registryAddress } from '../config/registry-address.ts';
 import { isProblem } from '../problem.ts';
 import { readAddress } from './address.ts';
-import { toEntry, withEntry } from './draft.ts';
+import { toEntry, withEntry, withLoginOf } from './draft.ts';
 
 const read = (...given: Parameters<typeof readAddress>) =>
   readAddress(...given)
@@ -110,4 +110,17 @@ test('two databases of one name are both kept', () => {
     toEntry({ kind: 'database', address }, { 'database.stock.url': 'jdbc:mysql://a/stock' }).account.address;
   expect(keyOf('jdbc:mysql://a:3306/stock?useSSL=false')).toBe('database.stock.url');
   expect(keyOf('jdbc:mysql://b/stock')).toBe('database.stock-2.url');
+});
+
+test.for([
+  ['http://u:pw@tc1:7091', 'http://TC1:7092/seata', true],
+  ['http://u:pw@tc1:7091', 'http://tc2:7091', false],
+  ['http://u:pw@tc1:7091', 'http://tc1:7091,http://tc2:7091', false],
+  ['zookeeper://u:pw@zk1:2181,zk2:2181', 'zookeeper://zk2:2182', true],
+  ['zookeeper://u:pw@zk1:2181', 'zookeeper://zk1:2181?backup=zk2:2181', false],
+  ['zookeeper://u:pw@[::1]:2181', 'zookeeper://[::2]:2181', false],
+  ['jdbc:mysql://db1/stock?user=u&password=pw', 'jdbc:mysql://db1:3307/shop', true],
+  ['jdbc:mysql://db1/stock?user=u&password=pw', 'jdbc:mysql://db2/stock', false],
+] as const)('the login of %s goes along to %s: %s', ([before, changed, goes]) => {
+  expect(withLoginOf(readAddress(before)[0], readAddress(changed)[0]).password).toBe(goes ? 'pw' : undefined);
 });

@@ -99,3 +99,17 @@ export function withEntry(present: Keys, { account, keys }: Entry): Keys {
   const others = Object.entries(present).filter(([key]) => connectionOf(key) !== connectionOf(account.address));
   return { ...Object.fromEntries(others), ...keys };
 }
+
+const hostsOf = ({ address }: Draft) =>
+  address
+    .split('?')[0]!
+    .toLowerCase()
+    .split(',')
+    .map((part) => /^(?:.*?\/\/)?(\[.*\]|[^:/]*)/.exec(part)![1]);
+
+/** A corrected port or path keeps the login. Another host gets none, as it was not typed for that one. */
+export function withLoginOf(before: Draft, draft: Draft): Draft {
+  const { username, password } = before;
+  const isSamePlace = hostsOf(draft).every((host) => hostsOf(before).includes(host));
+  return isSamePlace && !draft.username ? { ...draft, username, password } : draft;
+}

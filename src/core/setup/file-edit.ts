@@ -1,5 +1,5 @@
 // Adds connections to config.properties. Every line that is not theirs stays, byte for byte.
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { EOL } from 'node:os';
 import { t } from '@vscode/l10n';
 import { Configuration } from '../config/configuration.ts';
@@ -11,7 +11,7 @@ import { LiveConfiguration } from '../config/live-configuration.ts';
 import { parseProperties } from '../config/properties.ts';
 import { readSetting } from '../config/schema.ts';
 import { list, text } from '../config/values.ts';
-import { writePrivately } from '../private-file.ts';
+import { rewritePrivately } from '../private-file.ts';
 import { orUndefined, Problem } from '../problem.ts';
 import { readAddress } from './address.ts';
 import { addressesOf, toEntry, type Draft } from './draft.ts';
@@ -141,6 +141,4 @@ export function planEdit(configuration: Configuration, { name, drafts, logs, rea
   return { file, changes, replaced, content };
 }
 
-/** A link to the file stays a link. */
-export const saveEdit = ({ file, content }: Edit) =>
-  writePrivately(existsSync(file) ? realpathSync(file) : file, content);
+export const saveEdit = ({ file, content }: Edit) => rewritePrivately(file, content);

@@ -1,7 +1,7 @@
 // The editor's boxes and dialogs for testing an address.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { kindName } from '../../core/setup/draft.ts';
+import { kindName, withLoginOf } from '../../core/setup/draft.ts';
 import type { Guide } from '../../core/setup/verify.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
@@ -13,10 +13,8 @@ export const guideIn = (editor: Editor): Guide => ({
   askLogin: (before, asksName) => askLogin(before.address.split('?')[0]!, before, { asksName }),
   explain,
 
-  async askAddress({ address, username, password }, kind) {
-    const changed = await askAddress(address, kind);
-    return changed?.map((draft) => (draft.username ? draft : { ...draft, username, password }));
-  },
+  askAddress: async (before, kind) =>
+    (await askAddress(before.address, kind))?.map((draft) => withLoginOf(before, draft)),
 
   async askKind(drafts) {
     const choices = drafts.map((draft) => ({ draft, label: kindName(draft.kind) }));

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { aimOf, localTime } from '../../core/pipeline/audit-words.ts';
+import { aimOf, causeOf, localTime, resultsOf } from '../../core/pipeline/audit-words.ts';
 import type { AuditedCall } from '../../core/pipeline/audit-reader.ts';
 import { outcomeWord } from '../../core/pipeline/outcome-word.ts';
 import type { Run } from '../engine.ts';
@@ -18,7 +18,8 @@ const looks = new Map([
 ]);
 
 function callNode(call: AuditedCall): Node {
-  const { id, tool, outcome, env, user, host, client, cause, backup, results = [] } = call;
+  const { id, tool, outcome, env, user, host, client, backup } = call;
+  const [cause, results] = [causeOf(call), resultsOf(call)];
   const tooltip = facts([
     [t`Time`, localTime(call)],
     [t`User`, `${user}@${host}`],

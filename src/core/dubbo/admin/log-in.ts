@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import type { Configuration } from '../../config/configuration.ts';
 import type { Login } from '../../config/registry-address.ts';
 import { Problem } from '../../problem.ts';
+import { noteSecret } from '../../text/known-secrets.ts';
 import { listed } from '../../text/suggest.ts';
 import { AdminClient } from './client.ts';
 import { parseLogin, type Credentials } from './credentials.ts';
@@ -36,6 +37,7 @@ export function soleSite(configuration: Configuration, name: string | undefined)
 }
 
 export async function withPassword(site: Site, { username, password }: Login): Promise<Credentials> {
+  noteSecret(password, username);
   const client = new AdminClient(site, () => Promise.resolve(undefined));
   const { flavor, base } = (await client.locate()).api;
   const reply = await client.request(

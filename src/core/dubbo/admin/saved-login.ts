@@ -6,7 +6,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { homeFolder } from '../../config/home.ts';
 import { writePrivately } from '../../private-file.ts';
-import { attempt, codeOf, Problem } from '../../problem.ts';
+import { attempt, isMissingFile, Problem } from '../../problem.ts';
 import { parseLogin, type Credentials } from './credentials.ts';
 import { needsLogin, type Site } from './site.ts';
 
@@ -28,7 +28,7 @@ async function load<T>(site: Site, path: string, schema: z.ZodType<T>) {
     const [text, { mtimeMs }] = await Promise.all([readFile(path, 'utf8'), stat(path)]);
     return { content: schema.parse(JSON.parse(text.trim())), at: mtimeMs };
   } catch (error) {
-    return codeOf(error) === 'ENOENT' ? undefined : needsLogin(site, t`The saved login in ${path} cannot be read.`);
+    return isMissingFile(error) ? undefined : needsLogin(site, t`The saved login in ${path} cannot be read.`);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Login, NacosAddress } from '../../config/registry-address.ts';
 import { send, type HttpReply } from '../../http.ts';
 import { Problem } from '../../problem.ts';
 import { isRecord, parseOrNothing } from '../../text/json.ts';
-import { HIDDEN } from '../../text/redact.ts';
+import { noteSecret, withoutSecrets } from '../../text/known-secrets.ts';
 
 /** A registry and a metadata report may share the 8 connections to one server, and a wait for one would count as slow. */
 const AT_ONCE = 4;
@@ -84,7 +84,7 @@ export class Server {
       if (isRefusal(reply)) throw new Denied('login', denied(), this.#howToBeAllowed());
       const value = read(reply);
       if (value !== undefined) return value;
-      const problem = this.#problemOf(reply, await this.#token);
+      const problem = this.#problemOf(reply);
       // It is starting, or its gateway has lost it, or it was upgraded to another API.
       if ([404, 410, 502, 503, 504].includes(reply.status)) this.failure = problem;
       throw problem;
@@ -97,11 +97,11 @@ export class Server {
       : t`Set registry_username and registry_password, or put user:password@ in the address. Nacos 3 lists only through its admin API, which wants a login even where providers need none.`;
   }
 
-  #problemOf({ status, text }: HttpReply, secret: string | undefined): Problem {
+  #problemOf({ status, text }: HttpReply): Problem {
     const json = parseOrNothing(text);
     const isError = status === 400 || status >= 429 || (status === 200 && isRecord(json) && json.code && json.message);
     if (!isError) return notNacos(this.url, status);
-    const detail = (secret ? text.replaceAll(secret, HIDDEN) : text).slice(0, 500);
+    const detail = withoutSecrets(text).slice(0, 500);
     return new Problem('server', t`${this.url} failed (HTTP ${status}).`, t`Look in its log.`, detail);
   }
 
@@ -135,6 +135,7 @@ export class Server {
       network: this.#network,
     });
     const { data } = loginReply.safeParse(parseOrNothing(reply.text));
+    noteSecret(data?.accessToken);
     if (data) return data.accessToken;
     // Nacos 2 and 3.0 answer some wrong logins with HTTP 500, and not all of those say why.
     if (isRefusal(reply) || /user .*not found/i.test(reply.text)) {
