@@ -1,9 +1,8 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Browser, FrameLocator, Page } from 'playwright-core';
 import { beforeAll, vi } from 'vitest';
+import { linkCatcher } from './approval-links.ts';
 import { launchChromium } from './chromium.ts';
-import { fileOwner, scratchFolder, testOwner } from './core.ts';
+import { fileOwner, testOwner } from './core.ts';
 
 /** Ticks the checklist as a person would, and waits until Approve wakes. */
 export async function armed(page: Page | FrameLocator) {
@@ -17,10 +16,7 @@ export async function armed(page: Page | FrameLocator) {
 
 /** TxLens hands its link to the program in BROWSER, and `open` takes it from there to a real browser. */
 export function approvalBrowser() {
-  const linkFile = join(scratchFolder(), 'link');
-  const BROWSER = `${linkFile}.sh`;
-  const script = `#!/bin/sh\nprintf %s "$1" > '${linkFile}.new' && mv '${linkFile}.new' '${linkFile}'\n`;
-  writeFileSync(BROWSER, script, { mode: 0o755 });
+  const { BROWSER, nextLink } = linkCatcher();
 
   const owner = fileOwner();
   let browser: Browser;
@@ -28,9 +24,7 @@ export function approvalBrowser() {
   const newPage = async () => testOwner().use(await browser.newPage({ viewport: { width: 1000, height: 1000 } }));
 
   async function open() {
-    await vi.waitUntil(() => existsSync(linkFile), { timeout: 100_000, interval: 10 });
-    const link = readFileSync(linkFile, 'utf8');
-    rmSync(linkFile);
+    const link = await nextLink();
     const page = await newPage();
     await page.goto(link);
     return { page, link };
