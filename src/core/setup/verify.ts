@@ -78,7 +78,6 @@ export async function verify(
     const { kind, more, name } = first;
     const changed = await guide.askAddress(first, drafts.every((draft) => draft.kind === kind) ? kind : undefined);
     drafts = changed?.map((draft) => ({ ...draft, ...(draft.kind === kind && { more, name }) })) ?? drafts;
-    if (changed) hasAsked = false;
     return changed !== undefined;
   }
 
