@@ -8,6 +8,7 @@ import { visible } from '../core/text/data.ts';
 import { parseExact } from '../core/text/json.ts';
 import { WRONG_USAGE } from './exit.ts';
 import { readExactly } from './people/input.ts';
+import { onStop } from './stop.ts';
 
 function parseArguments(json: string): unknown {
   try {
@@ -36,9 +37,8 @@ async function run(host: Host, tool: string, json: string): Promise<Outcome<unkn
   const raw = json === '-' ? await attempt(readExactly('-').then(parseArguments)) : parseArguments(json);
   if (isProblem(raw)) return refused(raw);
 
-  // Ctrl+C cancels, so that the outcome says whether anything was sent.
   const interrupt = new AbortController();
-  process.once('SIGINT', () => interrupt.abort());
+  onStop(() => interrupt.abort());
   let last = { message: '', at: 0 };
   function onProgress(message: string): void {
     if (message === last.message || Date.now() - last.at < 1000) return;

@@ -14,6 +14,7 @@ import { localize } from './people/help.ts';
 import { numberFrom, withJson } from './people/options.ts';
 import { configFileOf, hostOf, withExamples } from './program.ts';
 import { addSetupCommands } from './setup/commands.ts';
+import { onStop } from './stop.ts';
 
 loadTranslations();
 
@@ -56,7 +57,8 @@ withExamples(program.command('mcp'), 'txlens mcp', 'txlens mcp --editor')
       program.error(t`--editor uses the editor's configuration. Leave out --config.`);
     if (editor) return (await import('../mcp/relay/relay.ts')).relayStdio();
     const { serveLines } = await import('../mcp/stdio.ts');
-    await serveLines(host(), process.stdin, process.stdout, () => exitOnceWritten(0));
+    const server = await serveLines(host(), process.stdin, process.stdout, () => exitOnceWritten(0));
+    onStop(() => server.close());
   });
 
 withExamples(program.command('serve'), 'txlens serve --port 7391')

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import { Properties, type PropertyNode } from 'properties-file/parser';
-import { codeOf, Problem } from '../problem.ts';
+import { codeOf, isMissingFile, Problem } from '../problem.ts';
 import { isLiteral, readValue, withSafeEscapes } from './property-value.ts';
 import { isKnownKey } from './schema.ts';
 import type { Setting, Source } from './source.ts';
@@ -83,7 +83,7 @@ export function readProperties(path: string, { required }: { required: boolean }
       ? t`It was saved as ${asNotepadNames(path)}. Take the .txt off its name.`
       : t`Check the path and its permissions.`;
     const problem = new Problem('config', t`Cannot read ${path} (${code}).`, next);
-    return { settings: new Map(), ...((required || misnamed || code !== 'ENOENT') && { problem }) };
+    return { settings: new Map(), ...((required || misnamed || !isMissingFile(error)) && { problem }) };
   }
   return parseProperties(path, new TextDecoder().decode(bytes));
 }

@@ -3,6 +3,7 @@ import { hostname, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { homeFolder } from '../config/home.ts';
+import { howToWrite } from '../private-file.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { mask, usualMasking } from './mask.ts';
 
@@ -73,7 +74,7 @@ export function auditFile(path: string): Audit {
       );
     } catch (error) {
       const cause = t`Cannot write the audit log ${path} (${codeOf(error)}).`;
-      throw new Problem('config', cause, t`Make it writable. A change is sent only after it has been logged.`);
+      throw new Problem('config', cause, howToWrite(error));
     }
   };
 }

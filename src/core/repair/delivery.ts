@@ -4,6 +4,7 @@ import { attempt, isProblem, Problem } from '../problem.ts';
 import type { Route } from '../seata/cluster.ts';
 import { jsonOf } from '../seata/replies.ts';
 import { isRecord } from '../text/json.ts';
+import { withoutSecrets } from '../text/known-secrets.ts';
 import { actions, type Action } from './actions.ts';
 import type { Target } from './plan.ts';
 import { locksOf, type Request } from './request.ts';
@@ -30,7 +31,9 @@ async function ask(
   if (isProblem(reply)) return { answer: 'unheard', words: reply.message };
   const json = jsonOf(reply);
   if (reply.status === 200 && isRecord(json) && typeof json.code === 'string') {
-    return json.code === '200' ? { answer: 'accepted' } : { answer: 'rejected', words: String(json.message) };
+    return json.code === '200'
+      ? { answer: 'accepted' }
+      : { answer: 'rejected', words: withoutSecrets(String(json.message)) };
   }
   // A gateway's error, or a page that is not Seata's, says nothing of what the coordinator did.
   const isOwn = reply.status >= 400 && reply.status <= 500 && performance.now() - started < FORWARDING_LIMIT_MS;

@@ -4,6 +4,7 @@ import type { Network } from '../config/network.ts';
 import { send, type HttpReply } from '../http.ts';
 import { Problem } from '../problem.ts';
 import { isRecord } from '../text/json.ts';
+import { noteSecret } from '../text/known-secrets.ts';
 import { transactionTable } from './records.ts';
 import { jsonOf, readReply } from './replies.ts';
 
@@ -123,6 +124,8 @@ export class Endpoint {
       const next = t`Correct seata.username and seata.password. They are the console's login.`;
       throw new Problem('login', t`${this.url} rejected the user name or password of ${username}.`, next);
     }
-    return readReply(this.url, reply, loginReply).data;
+    const token = readReply(this.url, reply, loginReply).data;
+    noteSecret(token);
+    return token;
   }
 }

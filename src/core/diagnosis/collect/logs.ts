@@ -2,6 +2,8 @@
 import { t } from '@vscode/l10n';
 import type { Context } from '../../pipeline/context.ts';
 import { clip } from '../../text/clip.ts';
+import { withoutSecrets } from '../../text/known-secrets.ts';
+import { withoutCredentials } from '../../text/redact.ts';
 import { xidForm } from '../clue.ts';
 import type { Case, Gap, Sign } from '../evidence.ts';
 import { timeReader } from '../logs/layout.ts';
@@ -33,7 +35,9 @@ function notebookFor({ xid, transaction }: Subject) {
   const needles = [needleFor(xid), ...(transaction?.status === 1 ? branchIds.filter((id) => id.length >= 12) : [])];
   return {
     needles,
-    note(entry: string, source: string, time: number | undefined, place: number): void {
+    note(written: string, source: string, time: number | undefined, place: number): void {
+      // Before any cut, as half of a password is no longer known for one.
+      const entry = withoutSecrets(withoutCredentials(written));
       const reading = readSign(entry, ids);
       if (!reading) return;
       const key = `${reading.kind} ${reading.branchId ?? reading.lockKeys}`;
