@@ -1,12 +1,10 @@
 import { oneLine } from '../../core/text/data.ts';
+import { forPosixShell } from '../../core/text/shell.ts';
 
 type Flags = Record<string, string | boolean | undefined>;
 
-/** For sh and its relatives. PowerShell reads it the same, unless the word has a single quote. */
-function quoted(word: string): string {
-  const text = oneLine(word);
-  return /^[\p{L}\d_./:-]+$/u.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
+/** PowerShell reads it the same, unless the word has a single quote. */
+const quoted = (word: string) => forPosixShell(oneLine(word));
 
 /** A command to copy. Its values may be a server's, so none can act as shell syntax or as a flag. */
 export function commandLine(command: string, values: string[], flags: Flags = {}): string {

@@ -1,5 +1,5 @@
+import { shellLine } from '../text/shell.ts';
+
 /** A txlens command for a person to run, on the same configuration file if one was named. */
-export function commandLine(configFile: string | undefined, ...rest: string[]): string {
-  const words = ['txlens', ...(configFile ? ['--config', configFile] : []), ...rest];
-  return words.map((word) => (/^[\p{L}\d_./:-]+$/u.test(word) ? word : `"${word}"`)).join(' ');
-}
+export const commandLine = (configFile: string | undefined, ...rest: string[]) =>
+  shellLine(['txlens', ...(configFile ? ['--config', configFile] : []), ...rest]);

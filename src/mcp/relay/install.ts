@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { homeFolder } from '../../core/config/home.ts';
 import { writePrivately } from '../../core/private-file.ts';
-import { forPosixShell, type Launch } from '../client-configuration.ts';
+import { forPosixShell } from '../../core/text/shell.ts';
+import type { Launch } from '../client-configuration.ts';
 
 const installed = (name: string) => resolve(homeFolder(), 'relay', name);
 
