@@ -159,9 +159,19 @@ test("the configuration's variables are passed by name, and never by value", asy
   expect(entry(files.codex).env_vars).toEqual(['URL', 'PASS', 'DISPLAY']);
   expect(entry(files.cursor).env).toEqual({ PASS: '${env:PASS}' });
   expect(entry(files.claudeDesktop).env).toBeUndefined();
-  expect(stdout).toMatch(/Claude Desktop may not pass on .*: URL, PASS\./);
+  expect(stdout).toMatch(/Claude Desktop may not pass on .*: PASS\.\n.*optional.*: URL\./);
   expect(stdout + JSON.stringify(all())).not.toContain('hunter2');
   expect((await run(['install'])).stdout).toContain('Nothing was changed.');
+});
+
+test("only what the configuration needs must be set, and a password's text is no variable", async () => {
+  const { run, entry } = homeWith({
+    '.txlens/config.properties': 'env.a.seata.url=${URL}\nenv.a.seata.password=\\u0024{sesame}\n',
+  });
+  const { stdout } = await run(['install', 'cursor'], { SSL_CERT_FILE: '/dev/null' });
+  expect(stdout).toMatch(/must be set .*: URL\.\n.*optional.*: SSL_CERT_FILE\./);
+  expect(entry(files.cursor).env).toEqual({ URL: '${env:URL}' });
+  expect(stdout).not.toContain('sesame');
 });
 
 test('the extension and the plugin get no second server', async () => {

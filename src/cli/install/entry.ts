@@ -42,7 +42,7 @@ export function entryFor(client: Client, launch: Launch, present: Table | undefi
   const wanted = needsOf({ ...launch, args, env: own });
   const lacking = (names: string[]) => names.filter((name) => !Object.hasOwn(own, name));
 
-  const references = client.variables === 'referred' ? lacking(wanted.required) : [];
+  const references = client.variables === 'referred' ? lacking(wanted.neverEmpty) : [];
   const env = { ...own, ...Object.fromEntries(references.map((name) => [name, `\${env:${name}}`])) };
   const names = client.variables === 'listed' ? lacking([...wanted.variables, ...wanted.session]) : [];
   const listed = listOf(present?.env_vars);

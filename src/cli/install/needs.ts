@@ -1,8 +1,7 @@
 // What the server that an entry starts will want from its surroundings. Only names are taken, never values.
-import { join } from 'node:path';
-import { dubboMcpFolder } from '../../core/config/dubbo-mcp.ts';
-import { homeFolder } from '../../core/config/home.ts';
+import { configurationFiles } from '../../core/config/files.ts';
 import { readProperties } from '../../core/config/properties.ts';
+import { variablesIn } from '../../core/config/variables.ts';
 import type { Launch } from '../../mcp/client-configuration.ts';
 
 export interface Needs {
@@ -10,8 +9,10 @@ export interface Needs {
   emptyConfiguration?: string | undefined;
   /** Those in the configuration, and this shell's proxy and certificate settings. */
   variables: string[];
-  /** Those of them for which an empty value is an error, and cannot pass for a choice. */
-  required: string[];
+  /** Those of them that the configuration gives no default. */
+  needed: string[];
+  /** Those of the needed ones for which an empty value is an error, and cannot pass for a choice. */
+  neverEmpty: string[];
   /** This shell's way to the browser for an approval, and to the servers that a logs_command reads. */
   session: string[];
 }
@@ -24,23 +25,19 @@ const thoseSet = (names: string[]) => names.filter((name) => Object.keys(process
 const namesIn = (uses: { name: string }[]) => [...new Set(uses.map(({ name }) => name))];
 
 export function needsOf({ args, env }: Launch): Needs {
-  if (args.includes('--editor')) return { variables: [], required: [], session: [] };
+  if (args.includes('--editor')) return { variables: [], needed: [], neverEmpty: [], session: [] };
   const named = args.find((_, index) => args[index - 1] === '--config');
-  const folders = [env.TXLENS_HOME ?? homeFolder(), dubboMcpFolder()];
-  const files = named === undefined ? folders.map((folder) => join(folder, 'config.properties')) : [named];
+  const files = configurationFiles(named, env.TXLENS_HOME);
   const sources = files.map((file) => readProperties(file, { required: false }));
   const settings = sources.flatMap((source) => [...source.settings]);
-  const uses = settings.flatMap(([key, { value }]) =>
-    Array.from(value.matchAll(/\$\{([A-Za-z_]\w*)([:}])/g), ([, name, end]) => ({
-      name: name!,
-      isRequired: end === '}' && key.startsWith('env.'),
-    })),
-  );
+  const uses = settings.flatMap(([key, setting]) => variablesIn(setting).map((use) => ({ ...use, key })));
+  const needed = uses.filter(({ hasDefault }) => !hasDefault);
   const isEmpty = !settings.some(([key]) => key.startsWith('env.')) && !sources.some(({ problem }) => problem);
   return {
     emptyConfiguration: isEmpty ? files[0] : undefined,
     variables: [...new Set([...namesIn(uses), ...thoseSet(network)])],
-    required: namesIn(uses.filter(({ isRequired }) => isRequired)),
+    needed: namesIn(needed),
+    neverEmpty: namesIn(needed.filter(({ key }) => key.startsWith('env.'))),
     session: thoseSet([...desktop, 'SSH_AUTH_SOCK', 'KUBECONFIG']),
   };
 }

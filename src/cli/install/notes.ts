@@ -4,12 +4,18 @@ import type { Client } from './clients.ts';
 import type { Needs } from './needs.ts';
 
 export function variablesNote({ title, variables }: Pick<Client, 'title' | 'variables'>, needs: Needs): string[] {
-  if (needs.variables.length === 0) return [];
-  const names = needs.variables.join(', ');
-  return [
+  const { needed, optional } = Object.groupBy(needs.variables, (name) =>
+    needs.needed.includes(name) ? 'needed' : 'optional',
+  );
+  const must = (names: string) =>
     variables === 'none'
       ? t`${title} may not pass on your shell's variables. Add these to the entry's env yourself: ${names}.`
-      : t`These variables must be set where ${title} starts, and a desktop app may not see your shell's: ${names}.`,
+      : t`These variables must be set where ${title} starts, and a desktop app may not see your shell's: ${names}.`;
+  return [
+    ...(needed ? [must(needed.join(', '))] : []),
+    ...(optional
+      ? [t`These variables are optional, and apply only if they reach the server: ${optional.join(', ')}.`]
+      : []),
   ];
 }
 
