@@ -189,7 +189,7 @@ describe('on a terminal', () => {
       const { code, shown } = await converse(['init', 'test'], [['finish):', `${url}\r`], ...ending], {
         cwd: scratchFolder(),
       });
-      expect([code, shown, existsSync(file)]).toEqual([1, expect.stringMatching(/Nothing was written\.\n$/), false]);
+      expect([code, shown, existsSync(file)]).toEqual([130, expect.stringMatching(/Nothing was written\.\n$/), false]);
       expect(shown).not.toContain('fails');
     }
   });

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Command } from 'commander';
 import { exitOnceWritten } from '../exit.ts';
+import { withJson } from '../people/options.ts';
 import { configFileOf, hostOf, withExamples } from '../program.ts';
 import type { InitOptions } from './init.ts';
 
@@ -23,10 +24,9 @@ export function addSetupCommands(program: Command): void {
     'TXLENS_TEST_SEATA_USERNAME=seata TXLENS_TEST_SEATA_PASSWORD="$PASSWORD" txlens init test 127.0.0.1:7091',
   );
 
-  withExamples(program.command('doctor'), 'txlens doctor', 'txlens doctor prod --json')
+  withExamples(withJson(program.command('doctor')), 'txlens doctor', 'txlens doctor prod --json')
     .description(t`check each part, and say what works there and how to mend the rest`)
     .argument('[env]', t`one environment; the default is all of them`)
-    .option('--json', t`print the whole result as exact JSON`)
     .action(async (env: string | undefined, { json }: { json?: boolean }) => {
       const given = { env, json, configFile: configFileOf(program) };
       exitOnceWritten(await (await import('./doctor.ts')).doctor(hostOf(program), given));

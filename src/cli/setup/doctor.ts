@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { styleText } from 'node:util';
 import { t } from '@vscode/l10n';
 import type { Configuration } from '../../core/config/configuration.ts';
 import { accountAt, isAddressKey } from '../../core/config/connections.ts';
@@ -12,8 +11,10 @@ import { checkFile, checkHome } from '../../core/setup/check-machine.ts';
 import { check, purposeOf, tally, type Check } from '../../core/setup/check.ts';
 import { commandLine } from '../../core/setup/command-line.ts';
 import { failureIn, wantsLogin } from '../../core/setup/trial.ts';
-import { oneLine, visible } from '../../core/text/data.ts';
+import { visible } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { version } from '../../version.ts';
+import { paint } from '../people/layout.ts';
 import { checkRow, row } from './rows.ts';
 
 interface Request {
@@ -53,7 +54,10 @@ function settingsBehind(one: Check, configuration: Configuration, name: string) 
 
 function withCommands(one: Check, name: string, configFile: string | undefined): Check {
   if (one.status === 'unset')
-    return { ...one, next: `${purposeOf(one.part)} ${one.next} ${t`Or run ${commandLine(configFile, 'init', name)}`}` };
+    return {
+      ...one,
+      next: sentences(purposeOf(one.part), one.next, t`Or run ${commandLine(configFile, 'init', name)}`),
+    };
   if (one.status !== 'fails' || one.part !== 'admin' || !wantsLogin(one)) return one;
   const next = t`Set admin_username and admin_password, or run ${commandLine(configFile, 'login', name)}`;
   return { ...one, problem: { ...one.problem, next } };
@@ -81,7 +85,7 @@ function abilityRow(one: Ability): string {
   return row(status, `${abilityName(one)}: ${words}`, one.notes);
 }
 
-const heading = (text: string) => `\n${styleText('bold', oneLine(text))}`;
+const heading = (text: string) => `\n${paint('heading', text)}`;
 
 const section = ({ name, checks, abilities }: Examined) => [
   heading(t`Environment ${name}`),

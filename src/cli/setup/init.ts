@@ -1,12 +1,13 @@
 import { t } from '@vscode/l10n';
 import { isSecretKey } from '../../core/config/export.ts';
-import { describeProblem, type Host } from '../../core/pipeline/execute.ts';
+import type { Host } from '../../core/pipeline/execute.ts';
 import { Problem, toProblem } from '../../core/problem.ts';
 import { commandLine } from '../../core/setup/command-line.ts';
 import { addressesOf } from '../../core/setup/draft.ts';
 import { planEdit, saveEdit, soundConfiguration, type Edit } from '../../core/setup/file-edit.ts';
 import { HIDDEN } from '../../core/text/redact.ts';
-import { WRONG_USAGE } from '../exit.ts';
+import { FAILED } from '../exit.ts';
+import { exitCodeOf, printProblem } from '../failure.ts';
 import { Collector } from './collector.ts';
 import { readArguments, refuseRivals, wouldReplace } from './given.ts';
 import { testerOn } from './guides.ts';
@@ -85,13 +86,13 @@ async function run(host: Host, request: Request, terminal: Terminal | undefined)
 /** Gives the exit code. */
 export async function init(host: Host, request: Request): Promise<number> {
   using terminal = process.stdin.isTTY && process.stderr.isTTY ? new Terminal() : undefined;
-  let code = 1;
+  let code = FAILED;
   try {
     if (await run(host, request, terminal)) return 0;
   } catch (error) {
     const problem = toProblem(error);
-    if (problem.kind !== 'cancelled') console.error(describeProblem(problem.toJSON()));
-    if (problem.kind === 'usage') code = WRONG_USAGE;
+    if (problem.kind !== 'cancelled') printProblem(problem.toJSON());
+    code = exitCodeOf(problem);
   }
   console.error(t`Nothing was written.`);
   return code;

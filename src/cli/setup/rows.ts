@@ -1,13 +1,13 @@
 // Checks as lines for a terminal. Whatever a server said stays text.
-import { styleText } from 'node:util';
 import { linesOf, marks, partName, statusName, type Check } from '../../core/setup/check.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { indented, paint } from '../people/layout.ts';
 
-const colours = { works: 'green', partly: 'yellow', fails: 'red', unset: 'dim' } as const;
+const tones = { works: 'good', partly: 'warn', fails: 'bad', unset: 'faint' } as const;
 
 export function row(status: Check['status'], heading: string, lines: string[]): string {
-  const mark = styleText(colours[status], marks[status]);
-  return [`${mark} ${oneLine(heading)}`, ...lines.filter(Boolean).map((line) => `    ${oneLine(line)}`)].join('\n');
+  const mark = paint(tones[status], marks[status]);
+  return [`${mark} ${oneLine(heading)}`, ...lines.filter(Boolean).map((line) => indented(line, 4))].join('\n');
 }
 
 export function checkRow(check: Check, more: string[] = []): string {

@@ -3,6 +3,7 @@ import { Writable } from 'node:stream';
 import { t } from '@vscode/l10n';
 import { isProblem, Problem } from '../../core/problem.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 
 export const say = (...lines: string[]) => console.log(lines.map(oneLine).join('\n'));
 
@@ -54,11 +55,13 @@ export class Terminal {
     }
   }
 
-  async askHidden(question: string): Promise<string> {
+  /** `goesOn` says which lines have another after them. */
+  async askHidden(question: string, goesOn?: RegExp): Promise<string> {
     process.stderr.write(`${oneLine(question)} `);
-    const line = await this.#line();
+    const lines = [await this.#line()];
+    while (goesOn?.test(lines.at(-1)!)) lines.push(await this.#line());
     process.stderr.write('\n');
-    return line;
+    return lines.join('\n');
   }
 
   /** Asks again for as long as `read` throws a problem. */
@@ -69,7 +72,7 @@ export class Terminal {
         return read(answer);
       } catch (error) {
         if (!isProblem(error)) throw error;
-        say(`${error.message} ${error.next}`);
+        say(sentences(error.message, error.next));
       }
     }
   }
