@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Command } from 'commander';
+import { sentences } from '../../core/text/sentences.ts';
 import { suggest } from '../../core/text/suggest.ts';
 import { exitOnceWritten } from '../exit.ts';
 import { configFileOf, withExamples } from '../program.ts';
@@ -20,7 +21,7 @@ function clientsNamed(words: string[], command: Command): ClientName[] {
     const known = clientNames.find((name) => name === word.toLowerCase());
     if (known) return [known];
     if (!pastedInto.includes(word.toLowerCase())) {
-      return command.error(`${t`There is no client named ${word}.`} ${suggest(word, clientNames)}`);
+      return command.error(sentences(t`There is no client named ${word}.`, suggest(word, clientNames)));
     }
     if (command.opts<Options>().print) return [];
     return command.error(t`${word} has no file to edit. Use its MCP settings, with what txlens install --print gives.`);

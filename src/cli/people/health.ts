@@ -4,12 +4,14 @@ import { healthCheck } from '../../core/operations/health-check.ts';
 import { toProblem } from '../../core/problem.ts';
 import { statusesOf } from '../../core/seata/attention.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { duration } from '../../core/text/time.ts';
 import { causeLabel } from '../../pages/incident/words.ts';
 import { healthCodes } from '../exit.ts';
+import { showProblem } from '../failure.ts';
 import { paint, prose, sections, table, type Lines } from './layout.ts';
 import { showGaps, showNext } from './notes.ts';
-import { showProblem, type Reply, type Session, type Work } from './run.ts';
+import type { Reply, Session, Work } from './run.ts';
 
 type Level = keyof typeof healthCodes;
 type Report = Health['clusters'][number];
@@ -37,15 +39,14 @@ function summaryOf({ verdict, clusters, nodesDown }: Health, isPartial: boolean)
   const sum = (count: (report: Report) => number) => clusters.reduce((all, report) => all + count(report), 0);
   const stuck = sum((report) => report.stuck.reduce((all, { count }) => all + count, 0));
   const undiagnosed = sum((report) => report.undiagnosed);
-  const parts = [
+  return sentences(
     verdict === 'healthy' && t`Nothing is stuck.`,
     stuck > 0 && t`Stuck transactions: ${stuck}.`,
     undiagnosed > 0 && t`Not diagnosed, and perhaps stuck: ${undiagnosed}.`,
     nodesDown.length > 0 && t`Nodes down: ${nodesDown.length}.`,
     clusters.some(hasBacklog) && t`The coordinator's clean-up is behind.`,
     isPartial && t`Not everything could be read.`,
-  ];
-  return parts.filter(Boolean).join(' ');
+  );
 }
 
 const aged = (seconds: number | undefined) => (seconds === undefined ? undefined : duration(seconds));
@@ -57,8 +58,8 @@ function showCluster(report: Report): Lines[] {
   const tables = locks.tables.map((one) => `${one.table} ×${one.count}`).join(', ');
   const facts = [
     paint('heading', cluster),
-    fact(`${t`Transactions: ${total}.`} ${byStatus}`),
-    fact(`${t`Locks: ${locks.total}.`} ${tables}`),
+    fact(sentences(t`Transactions: ${total}.`, byStatus)),
+    fact(sentences(t`Locks: ${locks.total}.`, tables)),
     hasBacklog(report) &&
       fact(t`Finished rows not yet removed: ${finished.count}. See the coordinator's log and store.db.queryLimit.`),
   ];
@@ -74,7 +75,7 @@ function showCluster(report: Report): Lines[] {
       4,
     );
     return [
-      `  ${paint(tone, text)}  ${t`Transactions: ${count}.`} ${t`Locks: ${lockCount}.`}`,
+      `  ${paint(tone, text)}  ${sentences(t`Transactions: ${count}.`, t`Locks: ${lockCount}.`)}`,
       ...rows.slice(1),
       count > examples.length && `    ${t`And ${count - examples.length} more.`}`,
     ];

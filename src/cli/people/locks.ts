@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { queryGlobalLock } from '../../core/operations/query-global-lock.ts';
 import { shortResource } from '../../core/seata/resource.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { wallClock } from '../../core/text/time.ts';
 import { prose, sections, table } from './layout.ts';
 import { showExtent, showNext, totalOf } from './notes.ts';
@@ -23,7 +24,7 @@ export const locks: Work<Options> = async (session, options, [xid]) => {
   const zone = first?.lockedAt ? t`Times are in ${page.zone}.` : '';
   const text = () =>
     sections(
-      [prose(session.labelled(`${t`Locks in ${page.cluster}: ${totalOf(page)}.`} ${zone}`))],
+      [prose(session.labelled(sentences(t`Locks in ${page.cluster}: ${totalOf(page)}.`, zone)))],
       table(page.locks, [
         [t`Table`, (row) => row.tableName],
         [t`Key`, (row) => row.pk],

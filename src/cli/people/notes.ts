@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import type { Gap } from '../../core/diagnosis/evidence.ts';
 import type { Paged } from '../../core/paging.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { indented, paint, prose, type Lines } from './layout.ts';
 
 export const showIncomplete = (gaps: string[], stream: NodeJS.WriteStream = process.stdout): Lines =>
@@ -13,7 +14,7 @@ export function showGaps(gaps: Gap[]): Lines {
     gaps.some(({ failed }) => failed)
       ? paint('warn', t`Incomplete: not everything could be read`)
       : paint('heading', t`Not checked`),
-    ...gaps.map(({ what, mend }) => prose(`${what} ${mend}`, { lead: '  - ' })),
+    ...gaps.map(({ what, mend }) => prose(sentences(what, mend), { lead: '  - ' })),
   ];
 }
 

@@ -6,6 +6,7 @@ import { actions, MAX_TARGETS, type ActionName } from '../../core/repair/actions
 import { tally } from '../../core/repair/render.ts';
 import type { Report, Result } from '../../core/repair/send.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { indented, paint, prose, sections, type Lines } from './layout.ts';
 import { showNext } from './notes.ts';
 import { clusterOf, type Common } from './options.ts';
@@ -15,8 +16,7 @@ type Options = Common & Partial<Record<'branch' | 'table' | 'pk' | 'resource', s
 
 const tones = { done: 'good', retrying: 'warn', 'not-sent': 'warn', unknown: 'bad', failed: 'bad' } as const;
 
-const wordsOf = ({ outcome, summary, reason = '' }: Result) =>
-  `${t`${outcomeWord(outcome)}: ${summary}`} ${reason}`.trim();
+const wordsOf = ({ outcome, summary, reason }: Result) => sentences(t`${outcomeWord(outcome)}: ${summary}`, reason);
 
 function showTarget({ xid, status, statusName, details = [] }: Result): Lines {
   const state = status === undefined ? '' : `  ${showStatus({ status, statusName: statusName! })}`;

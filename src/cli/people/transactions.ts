@@ -7,6 +7,7 @@ import { showStatus } from '../../core/seata/statuses.ts';
 import type { Branch, Transaction } from '../../core/seata/transaction.ts';
 import type { TransactionPage } from '../../core/seata/transactions.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { duration, wallClock } from '../../core/text/time.ts';
 import { prose, sections, table, type Column, type Lines } from './layout.ts';
 import { showExtent, showNext, totalOf } from './notes.ts';
@@ -65,7 +66,7 @@ function show(session: Session, page: TransactionPage & { cluster: string; zone:
     !isAbnormal && total + incomplete.length === 0 && t`Filters are exact, and Seata forgets finished ones.`;
   const stuck = rows.find(({ attention }) => attention);
   return sections(
-    [prose(session.labelled(`${found} ${rows.length > 0 ? t`Times are in ${zone}.` : whyNone || ''}`))],
+    [prose(session.labelled(sentences(found, rows.length > 0 ? t`Times are in ${zone}.` : whyNone)))],
     showRows(rows),
     showExtent(page),
     stuck ? showNext(t`To find the cause:`, session.command('diagnose', [stuck.xid])) : [],

@@ -5,6 +5,7 @@ import type { Script } from '../../core/diagnosis/undo-report.ts';
 import { analyzeUndoLog } from '../../core/operations/analyze-undo-log.ts';
 import { Problem } from '../../core/problem.ts';
 import { visible } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { differenceLabel, verdictLabel } from '../../pages/incident/words.ts';
 import { paint, prose, sections, table, type Lines } from './layout.ts';
 import { showGaps, showNext } from './notes.ts';
@@ -31,13 +32,13 @@ function showBranch({ branchId, database, verdict, needsItsTurn, rows, rowCount,
   return [
     `${paint('heading', t`Branch ${branchId} in ${database}`)}  ${paint(tone, text)}`,
     ...showComparison(rows, { all: true }),
-    problem && prose(`${problem.cause} ${problem.next}`, { lead: '  ' }),
+    problem && prose(sentences(problem.cause, problem.next), { lead: '  ' }),
     rowCount > rows.length && prose(t`${rowCount - rows.length} more are not shown.`, { lead: '  ', style: 'warn' }),
   ];
 }
 
 function showScript({ database, steps, savedAs, problem }: Script, env: string): Lines {
-  if (problem) return [prose(t`No SQL for ${database}: ${`${problem.cause} ${problem.next}`}`, { style: 'warn' })];
+  if (problem) return [prose(t`No SQL for ${database}: ${sentences(problem.cause, problem.next)}`, { style: 'warn' })];
   return [
     prose(t`Run this yourself in the database ${database} of ${env}. TxLens never runs it.`, { style: 'heading' }),
     steps ? visible(showSteps(steps)) : paint('plain', t`It is long or holds masked values, so it is in ${savedAs!}`),

@@ -1,6 +1,7 @@
 // Saying what part of a registry could not be read.
 import { t } from '@vscode/l10n';
 import { attempt, isProblem, Problem } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import type { Entries } from './registry/stores.ts';
 
 const GAPS_SHOWN = 5;
@@ -28,5 +29,5 @@ export function notFound(cause: string, next: string, gaps: string[]): Problem {
   if (gaps.length === 0) return new Problem('not-found', cause, next);
   const advice = t`See to what could not be read. A provider whose registered address is out of reach needs address_map.`;
   const doubt = t`But not all of it could be read.`;
-  return new Problem('unreachable', `${cause} ${doubt}`, `${advice} ${next}`, fewGaps(gaps).join('\n'));
+  return new Problem('unreachable', sentences(cause, doubt), sentences(advice, next), fewGaps(gaps).join('\n'));
 }

@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import type { Environment } from '../config/environment.ts';
 import { policyFor } from '../pipeline/policy.ts';
+import { sentences } from '../text/sentences.ts';
 import type { Check, CheckedPart, ServerFacts } from './check.ts';
 
 interface Extent {
@@ -37,17 +38,17 @@ function repairsOn(env: Environment, servers: ServerFacts[], checks: Check[]): E
   const why = t`No coordinator with a repair API answers: it came with Seata 2.4.`;
   if (old.length < servers.length) return limitedBy(t`Only the coordinators of Seata 2.4 and later have a repair API.`);
   if (old.some(({ store }) => store === 'other'))
-    return no(`${why} ${t`Its store is not a database that could be changed instead.`}`);
+    return no(sentences(why, t`Its store is not a database that could be changed instead.`));
   const stores = env.seata?.stores ?? [];
   const isAllowed = stores.some(({ repairLogin }) => repairLogin);
-  if (isAllowed && !allWork(checks, 'store')) return no(`${why} ${t`Mend what fails above.`}`);
+  if (isAllowed && !allWork(checks, 'store')) return no(sentences(why, t`Mend what fails above.`));
   if (isAllowed)
     return limitedBy(
       t`Through the store's tables: retry or force-delete a failed transaction, and free an orphan lock.`,
     );
   const key = `env.${env.name}.${stores[0]?.key ?? 'seata.store'}`;
   const settings = [...(stores[0] ? [] : [`${key}.url`]), `${key}.repair=true`].join(', ');
-  return no(`${why} ${t`With the db store, set ${settings} to repair through its tables.`}`);
+  return no(sentences(why, t`With the db store, set ${settings} to repair through its tables.`));
 }
 
 /** `canAudit` says whether the audit log can be written. */

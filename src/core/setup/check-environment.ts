@@ -6,6 +6,7 @@ import { fewGaps } from '../dubbo/gaps.ts';
 import { openBackend } from '../dubbo/open-backend.ts';
 import type { Context } from '../pipeline/context.ts';
 import { Problem } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import { checkDatabase, checkStore } from './check-databases.ts';
 import { checkLogs } from './check-logs.ts';
 import { checkSeata } from './check-seata.ts';
@@ -21,14 +22,14 @@ function checkDubbo(env: Environment, settings: DubboSettings): Promise<Check> {
   return check(tested, async () => {
     // A backend of its own has no cached answers.
     const { found, incomplete } = await (await openBackend(env, settings)).interfaces();
-    const [services, gaps] = [t`Services: ${found.length}.`, fewGaps(incomplete).join(' ')];
+    const [services, gaps] = [t`Services: ${found.length}.`, sentences(...fewGaps(incomplete))];
     if (gaps && found.length === 0 && providers.length > 0) {
       const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
       throw new Problem('unreachable', gaps, next);
     }
     if (gaps) {
       const next = t`See to what could not be read. A provider whose registered address is out of reach needs address_map.`;
-      return { status: 'partly', found: `${services} ${gaps}`, next };
+      return { status: 'partly', found: sentences(services, gaps), next };
     }
     if (providers.some(({ service }) => service)) {
       const untested = t`A provider whose address names its service is not contacted before a call.`;

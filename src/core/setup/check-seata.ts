@@ -5,6 +5,7 @@ import { attempt, isProblem } from '../problem.ts';
 import { isFromDatabase, type Cluster } from '../seata/cluster.ts';
 import { lockTable, transactionTable } from '../seata/records.ts';
 import { Seata } from '../seata/seata.ts';
+import { sentences } from '../text/sentences.ts';
 import { check, type Check, type ServerFacts } from './check.ts';
 
 const setting = 'seata.url';
@@ -35,7 +36,7 @@ const checkCluster = (cluster: Cluster, target: string, hasRepairApi: boolean, s
     const version = cluster.namingServer
       ? t`Seata ${versionsIn(cluster)}. Nodes: ${cluster.nodes.length}.`
       : t`Seata ${versionsIn(cluster)}.`;
-    const found = [version, storeInWords(store), ...gaps].join(' ');
+    const found = sentences(version, storeInWords(store), ...gaps);
     if (gaps.length === 0) return { status: 'works', found, server };
     return { status: 'partly', found, next: t`Start that node, or let this machine reach it.`, server };
   });

@@ -3,6 +3,7 @@ import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem, type ProblemReport } from '../../problem.ts';
 import type { ClusterChoice } from '../../seata/seata.ts';
 import type { Source } from '../../seata/source.ts';
+import { sentences } from '../../text/sentences.ts';
 import type { Gap } from '../evidence.ts';
 
 /** Where one call looks. */
@@ -14,7 +15,7 @@ export interface Scope {
 }
 
 export const failure = ({ cause, next, detail }: Omit<ProblemReport, 'kind'>): Gap => ({
-  what: detail ? `${cause} ${detail}` : cause,
+  what: sentences(cause, detail),
   mend: next,
   failed: true,
 });

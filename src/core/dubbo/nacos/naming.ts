@@ -2,6 +2,7 @@
 // reads again only where a count has changed.
 import { t } from '@vscode/l10n';
 import { attempt, isProblem } from '../../problem.ts';
+import { sentences } from '../../text/sentences.ts';
 import type { Naming } from '../registry/stores.ts';
 import type { Api } from './api.ts';
 import { crowd, followed, LASTING_MS, Recent } from './freshness.ts';
@@ -69,7 +70,7 @@ export function openNaming(api: Api, group: string, checkNamespace: () => Promis
       const { providers, denied } = await read(ownerFor(service));
       if (!denied) return providers;
       const missing = t`Providers of ${service} that register by interface with a version or group are missing.`;
-      return { ...providers, incomplete: [`${denied.message} ${missing}`] };
+      return { ...providers, incomplete: [sentences(denied.message, missing)] };
     },
 
     async instances(application) {
