@@ -42,10 +42,21 @@ function showMembers({ typed, methods, classes }: Variant): string {
 /** A long's sample is in quotes for a JSON client's sake, and a shell needs none. */
 const asWord = (sample: unknown) => (sample === '0' ? sample : JSON.stringify(sample));
 
-function showCalls(session: Session, { key, methods }: Variant): Lines {
+/** Of those that can be called, the one that needs the least. A provider with a tag serves no call without it. */
+function easiestOf(variants: Variant[]) {
+  const ways = variants.flatMap((variant) =>
+    variant.providers.flatMap(({ tags, notCallable }) => (notCallable ? [] : { ...variant, tag: tags[0] })),
+  );
+  return ways.find(({ tag, group }) => !tag && !group) ?? ways.find(({ tag }) => !tag) ?? ways[0];
+}
+
+function showCalls(session: Session, alike: Variant[]): Lines {
+  const easiest = easiestOf(alike);
+  if (!easiest) return [];
+  const { key, methods, tag } = easiest;
   const [first, ...others] = methods.flatMap(({ name, signature, args, notCallable }) =>
     args && !notCallable
-      ? session.command('invoke', [key, methods.length > 1 ? signature : name, ...args.map(asWord)])
+      ? session.command('invoke', [key, methods.length > 1 ? signature : name, ...args.map(asWord)], { tag })
       : [],
   );
   return first ? [...showNext(t`To call it, edit the values:`, first), ...others.map((line) => indented(line))] : [];
@@ -60,7 +71,7 @@ export const describe: Work<{ version?: string; group?: string }> = async (sessi
     [...Map.groupBy(detail.variants, showMembers)].flatMap(([members, alike]) => [
       ...alike.map(showProviders),
       [members],
-      showCalls(session, alike.find((variant) => !variant.group) ?? alike[0]!),
+      showCalls(session, alike),
     ]);
   return {
     value: detail,
