@@ -34,6 +34,8 @@ export interface Remedy {
   effect: string;
   /** The tool that carries it out or writes its SQL, where one does. */
   tool?: string | undefined;
+  /** For a tool that acts on one branch: those that the evidence points to. */
+  branchIds?: string[];
 }
 
 export interface Finding {

@@ -115,6 +115,7 @@ function paused(one: Case): Finding | undefined {
         forPerson: t`Ask who paused it and why, then resume it.`,
         effect: t`Phase two goes on.`,
         tool,
+        ...(!isWhole && { branchIds: stopped.map(({ branchId }) => branchId) }),
       },
     ],
     avoid: [keepTheDecision(one)],

@@ -1,9 +1,9 @@
 // Steps that several causes share.
 import { t } from '@vscode/l10n';
 import { retryStatusOf } from '../../seata/statuses.ts';
-import type { Case } from '../evidence.ts';
+import type { Case, Sign } from '../evidence.ts';
 import type { Remedy } from './finding.ts';
-import { hasGivenUp, isCommitting } from './standing.ts';
+import { branchIdsIn, hasGivenUp, isCommitting } from './standing.ts';
 
 /** Nothing where the coordinator retries by itself. */
 export function retry(one: Case): Remedy[] {
@@ -36,7 +36,7 @@ export function letThrough(one: Case, firstEffect: string, { keepsChange = false
   return [first, ...retry(one), { ...last, tool }];
 }
 
-export const settleAndDrop = (one: Case): Remedy => ({
+export const settleAndDrop = (one: Case, faulty: Pick<Sign, 'branchId'>[]): Remedy => ({
   action: hasGivenUp(one)
     ? t`Or settle the rows by hand, remove the branch with deleteBranchSession, and retry.`
     : t`Or settle the rows by hand and remove the branch with deleteBranchSession.`,
@@ -45,6 +45,7 @@ export const settleAndDrop = (one: Case): Remedy => ({
     : t`Or settle the rows by hand and delete the branch.`,
   effect: t`Seata never restores that branch's rows.`,
   tool: 'deleteBranchSession',
+  branchIds: [...branchIdsIn(faulty)].filter((id) => id !== undefined),
 });
 
 export const notJustTheLock = () => t`Do not just free the lock or delete the transaction: that restores nothing.`;

@@ -40,7 +40,7 @@ function dirtyWrite(one: Case, branches: BranchUndo[]): Finding {
   return finding('dirty-write', one.xid, t`A row was changed outside Seata, so the rollback will not overwrite it.`, {
     rows,
     evidence: [...evidence, quoted(latestFailures(one).findLast(({ kind }) => kind === 'dirty'))],
-    remedies: [...letThrough(one, firstEffect, { keepsChange: true }), settleAndDrop(one), findWriter],
+    remedies: [...letThrough(one, firstEffect, { keepsChange: true }), settleAndDrop(one, branches), findWriter],
     avoid: [notJustTheLock()],
   });
 }
@@ -149,7 +149,10 @@ function unreadable(one: Case): Finding | undefined {
         serializers && t`Serializer: ${serializers}.`,
         ...damaged.map(({ branchId, problem }) => t`Branch ${branchId}: ${problem?.cause ?? ''}`),
       ],
-      remedies: [...(damaged.length > 0 ? [] : [fix, ...retry(one)]), settleAndDrop(one)],
+      remedies: [
+        ...(damaged.length > 0 ? [] : [fix, ...retry(one)]),
+        settleAndDrop(one, damaged.length > 0 ? damaged : [said!]),
+      ],
       avoid,
     },
   );
@@ -172,7 +175,7 @@ function reportedDirty(one: Case): Finding | undefined {
     remedies: [
       { action: t`Put the after image back in the row.`, effect: t`The outside change is taken out for now.` },
       ...retry(one),
-      settleAndDrop(one),
+      settleAndDrop(one, [said]),
     ],
     avoid: [notJustTheLock()],
   });
