@@ -1,13 +1,14 @@
-import { createInterface } from 'node:readline';
 import { t } from '@vscode/l10n';
 import { notUtf8 } from '../core/config/properties.ts';
 import { SNIPPET } from '../core/dubbo/admin/credentials.ts';
 import { logIn, signOnSteps, soleSite } from '../core/dubbo/admin/log-in.ts';
 import type { Site } from '../core/dubbo/admin/site.ts';
-import { describeProblem, type Host } from '../core/pipeline/execute.ts';
+import type { Host } from '../core/pipeline/execute.ts';
 import { Problem, toProblem } from '../core/problem.ts';
-import { WRONG_USAGE } from './exit.ts';
 import { readStdin } from './people/input.ts';
+import { FAILED } from './exit.ts';
+import { exitCodeOf, printProblem } from './failure.ts';
+import { Terminal } from './setup/terminal.ts';
 
 export interface LoginOptions {
   clipboard?: boolean;
@@ -15,22 +16,11 @@ export interface LoginOptions {
   env?: string;
 }
 
-/** Shows nothing of what is typed. `goesOn` says which lines have another after them. */
 async function askHidden(prompt: string, goesOn?: RegExp): Promise<string> {
-  // With no output there is no echo, and a terminal in raw mode has no limit on the length of a line.
-  const reader = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
-  process.stderr.write(`${prompt} `);
-  const lines: string[] = [];
-  try {
-    for await (const line of reader) {
-      lines.push(line);
-      if (!goesOn?.test(line)) return lines.join('\n');
-    }
+  using terminal = new Terminal();
+  return await terminal.askHidden(prompt, goesOn).catch(() => {
     throw new Problem('cancelled', t`No login was given.`, t`Call again if it is still wanted.`);
-  } finally {
-    reader.close();
-    process.stderr.write('\n');
-  }
+  });
 }
 
 async function readPiped(): Promise<string> {
@@ -78,7 +68,8 @@ export async function login(host: Host, env: string | undefined, options: LoginO
     const problem = toProblem(error);
     const wasUnguided = options.username === undefined && (options.clipboard || !process.stdin.isTTY);
     if (site && wasUnguided && ['usage', 'login'].includes(problem.kind)) showSteps(site);
-    console.error(describeProblem(problem.toJSON()));
-    return problem.kind === 'usage' && !site ? WRONG_USAGE : 1;
+    printProblem(problem.toJSON());
+    // A paste that holds no login is not a wrong command line.
+    return site && problem.kind === 'usage' ? FAILED : exitCodeOf(problem);
   }
 }

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { withoutSecrets } from './text/known-secrets.ts';
+import { sentences } from './text/sentences.ts';
 
 export type ProblemKind =
   | 'usage' // the call itself is wrong
@@ -95,5 +96,5 @@ export const succeeded = <T>(value: T): value is Exclude<T, Problem> => !(value 
 /** The failures of servers that stand in for one another, as one. The first gives the kind and the next step. */
 export function joinProblems(problems: Problem[]): Problem {
   const { kind, next } = problems[0]!;
-  return new Problem(kind, problems.map(({ message }) => message).join(' '), next);
+  return new Problem(kind, sentences(...problems.map(({ message }) => message)), next);
 }

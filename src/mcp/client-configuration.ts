@@ -1,19 +1,11 @@
 // How each kind of MCP client is told to start a stdio server.
 import { t } from '@vscode/l10n';
+import { shellLine } from '../core/text/shell.ts';
 
 export interface Launch {
   command: string;
   args: string[];
   env: Record<string, string>;
-}
-
-export const forPosixShell = (word: string) =>
-  /^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-/** Double quotes suit both cmd and PowerShell. What either would expand in them gets PowerShell's single quotes. */
-function forWindowsShell(word: string): string {
-  if (/^[\w=-]+$/.test(word)) return word;
-  return /[$`%]/.test(word) ? `'${word.replaceAll("'", "''")}'` : `"${word}"`;
 }
 
 export const asJson = ({ env, ...start }: Launch) =>
@@ -23,7 +15,7 @@ export function asClaudeCommand({ command, args, env }: Launch, platform = proce
   const variables = Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${value}`]);
   // --env takes every word up to the next option, so it must not stand right before the name.
   const words = ['claude', 'mcp', 'add', ...variables, '--scope', 'user', 'txlens', '--', command, ...args];
-  return words.map(platform === 'win32' ? forWindowsShell : forPosixShell).join(' ');
+  return shellLine(words, platform);
 }
 
 /** In seconds. An approval page waits 180, and Codex by default only 60. */

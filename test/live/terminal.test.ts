@@ -2,10 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test, vi } from 'vitest';
+import { startProvider, startZooKeeper } from '../lab/dubbo/providers.ts';
 import { databaseKeys } from '../lab/seata/coordinator.ts';
 import { approvalBrowser, armed } from '../support/approval-browser.ts';
 import { txlens } from '../support/cli.ts';
-import { configFile, scratchFolder } from '../support/core.ts';
+import { configFile, scratchFolder, testOwner } from '../support/core.ts';
 import { ownSeataLab } from '../support/seata-lab.ts';
 import { onTerminal } from '../support/terminal.ts';
 
@@ -30,6 +31,8 @@ describe('Seata', () => {
 
     const { stdout: diagnosis } = await follow(health.stdout, /txlens (diagnose .*)/);
     expect(diagnosis).toMatch(/^Dirty write[^]*stock\(id=1\) +quantity +100 +98 +148 +Changed since/);
+    const dirty = sql(`SELECT branch_id FROM seata.branch_table WHERE xid = '${xid}' AND resource_id LIKE '%/stock%'`);
+    expect(diagnosis.match(/--branch \S+/g)).toEqual([`--branch ${dirty}`]);
     const retry = /txlens (repair retry .*)/;
     expect((await follow(diagnosis, retry)).stderr).toContain('SQL from txlens diagnose --undo. --force retries');
 
@@ -71,6 +74,22 @@ describe('Dubbo', () => {
     expect(reply).toMatchObject({ code: 0, stderr: expect.stringMatching(/getOrder\(long\): \d+ ms/) });
     expect(reply.stdout).toContain('"id": 1694000000000087800');
     expect(JSON.parse(reply.stdout).customer.phone).toBe('138****5678');
+  });
+
+  test('the call that describe suggests is answered, also where every provider has a tag', async () => {
+    // On the shared lab, another application serves that version with no tag.
+    const [folder, owner] = [scratchFolder(), testOwner()];
+    const { registry } = await startZooKeeper(folder, owner);
+    await startProvider(folder, owner, { application: 'shop', registry });
+    const shopAlone = configFile({ lab: { registry } });
+    const calls = [];
+    for (const service of ['OrderService', 'OrderService:1.0.0']) {
+      const { stdout } = await txlens(['describe', service, 'getOrder', '--config', shopAlone]);
+      const [, call] = /txlens (invoke .*)/.exec(stdout)!;
+      expect(await txlens(call.split(' '))).toMatchObject({ code: 0 });
+      calls.push(call);
+    }
+    expect(calls.map((call) => call.includes('--tag gray'))).toEqual([false, true]);
   });
 
   test('arguments come from words, stdin, a file or a saved call', async () => {

@@ -150,7 +150,7 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
   test('a terminal hides the password, and Ctrl+C leaves', async () => {
     const args = `--config '${(await setUp('go')).file}' login --username admin`;
     expect(await inTerminal(args, 'Password', 'lab\x03')).toMatchObject({
-      code: 1,
+      code: 130,
       shown: expect.stringContaining('No login'),
     });
     expect(await inTerminal(args, 'Password', 'lab-password\r')).toEqual({

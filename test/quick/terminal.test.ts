@@ -189,6 +189,18 @@ test('diagnose takes an xid, a row, a log line, stdin and the evidence that it s
   expect((await run(['diagnose', '-'], { input: 'x '.repeat(200_000) })).stderr).toMatch(/over 200000 characters/);
 });
 
+test('a remedy names the branch that its finding is about', async () => {
+  const branchSessionVOs = [1, 14].map((status, at) => ({
+    branchId: `710000000000000000${at}`,
+    branchType: 'AT',
+    status,
+    resourceId: 'jdbc:mysql://db1/stock',
+  }));
+  const store = generatedStore('db', 1, () => ({ status: 5, branchSessionVOs }));
+  const { stdout } = await (await serving(store)).run(['diagnose', store.transactions[0].xid]);
+  expect(stdout.match(/--branch \S+/g)).toEqual(['--branch 7100000000000000001']);
+});
+
 test('each repair reaches its own operation, and sends nothing without a click', async () => {
   const { store, inputs } = repairableStore();
   const { run } = await serving(store);
@@ -291,6 +303,22 @@ describe('words', () => {
     const tools = operations.map(({ name }) => name).filter((name) => !['runSql', 'dubbo_switch_env'].includes(name));
     const left = Object.entries(bundle).flat().map(reword);
     expect(left.filter((message) => tools.some((tool) => message.includes(tool)))).toEqual([]);
+  });
+
+  test('Chinese sentences have no space between them', async () => {
+    const store = generatedStore('db', 1);
+    const { run } = await serving(store, nobody);
+    for (const args of [['doctor'], ['health'], ['diagnose', store.transactions[0].xid], ['transactions'], ['locks']]) {
+      const { stdout } = await run(args, { env: chinese });
+      expect(stdout).toMatch(/。\S/);
+      expect(stdout).not.toContain('。 ');
+    }
+  });
+
+  test("doctor's command runs as it is printed, whatever the file's name", async () => {
+    const config = join(scratchFolder(), `$HOME's "own".properties`);
+    const [, printed] = /Run (txlens .*)/.exec((await txlens(['doctor', '--config', config])).stdout)!;
+    expect((await shell(`txlens() { printf %s "$2"; }; ${printed}`)).stdout).toBe(config);
   });
 
   test('a printed command gives a shell exactly its values', async () => {

@@ -1,13 +1,14 @@
 import { t } from '@vscode/l10n';
 import { MAX_TEXT } from '../../core/diagnosis/clue.ts';
 import type { Diagnosis } from '../../core/diagnosis/diagnose.ts';
-import type { Finding } from '../../core/diagnosis/rules/finding.ts';
+import type { Finding, Remedy } from '../../core/diagnosis/rules/finding.ts';
 import { diagnoseTransaction } from '../../core/operations/diagnose-transaction.ts';
 import { Problem } from '../../core/problem.ts';
 import { actionNames, actions } from '../../core/repair/actions.ts';
 import { shortResource } from '../../core/seata/resource.ts';
 import { showStatus } from '../../core/seata/statuses.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { duration } from '../../core/text/time.ts';
 import { causeLabel } from '../../pages/incident/words.ts';
 import { readStdin } from './input.ts';
@@ -39,25 +40,25 @@ async function questionIn(words: string[]): Promise<object> {
   return name ? { table: name, pk } : { xid: clue };
 }
 
-function commandsFor(session: Session, tool: string | undefined, { xid, branches }: Summary): string[] {
+function commandsFor(session: Session, { tool, branchIds = [] }: Remedy, { xid, branches }: Summary): string[] {
   if (tool === 'analyzeUndoLog') return [session.command('diagnose', [xid], { undo: true })];
   const name = actionNames.find((one) => one === tool);
   if (!name) return [];
-  // Which of several branches to give up is not ours to choose.
-  const branch = actions[name].target === 'branch' && (branches.length === 1 ? branches[0]!.branchId : 'BRANCH');
-  return [session.command(`repair ${repairNames[name]}`, [xid], { branch })];
+  const repair = (branch?: string) => session.command(`repair ${repairNames[name]}`, [xid], { branch });
+  if (actions[name].target !== 'branch') return [repair()];
+  if (branchIds.length > 0) return branchIds.map(repair);
+  // With no evidence against one, which of several branches to give up is not ours to choose.
+  return [repair(branches.length === 1 ? branches[0]!.branchId : 'BRANCH')];
 }
 
-function showFinding(
-  found: Finding,
-  isOneOfSeveral: boolean,
-  commands: (tool: string | undefined) => string[],
-): Lines[] {
+function showFinding(found: Finding, isOneOfSeveral: boolean, commands: (remedy: Remedy) => string[]): Lines[] {
   const { cause, certain, xid, summary, evidence, rows, remedies, avoid } = found;
   const { text, tone } = causeLabel(cause);
   const steps = remedies.flatMap(({ action, forPerson = action, effect, tool }, at) => [
-    prose(`${forPerson} ${t`Effect on the data: ${effect}`}`, { lead: `  ${at + 1}. ` }),
-    ...(remedies.findIndex((one) => one.tool === tool) === at ? commands(tool).map((line) => indented(line, 7)) : []),
+    prose(sentences(forPerson, t`Effect on the data: ${effect}`), { lead: `  ${at + 1}. ` }),
+    ...(remedies.findIndex((one) => one.tool === tool) === at
+      ? commands(remedies[at]!).map((line) => indented(line, 7))
+      : []),
   ]);
   const title = certain || cause === 'unknown' ? text : t`${text} (likely)`;
   return [
@@ -114,7 +115,7 @@ export const diagnose: Work<Options> = async (session, options, words) => {
   function show(found: Finding): Lines[] {
     // Saved evidence may be of another time and environment than a command would reach.
     const subject = fromFile ? undefined : transactions.find(({ xid }) => xid === found.xid);
-    return showFinding(found, transactions.length > 1, (tool) => (subject ? commandsFor(session, tool, subject) : []));
+    return showFinding(found, transactions.length > 1, (step) => (subject ? commandsFor(session, step, subject) : []));
   }
   const text = () =>
     session.labelled(

@@ -1,17 +1,17 @@
 // What every command for people does around its own work: progress, Ctrl+C, JSON, errors and the exit code.
 import { once } from 'node:events';
-import { t } from '@vscode/l10n';
 import type { Command } from 'commander';
 import type { Operation } from '../../core/operations/operation.ts';
 import { Client } from '../../core/pipeline/client.ts';
 import { execute } from '../../core/pipeline/execute.ts';
-import { toProblem, Problem, type ProblemReport } from '../../core/problem.ts';
+import { toProblem, Problem } from '../../core/problem.ts';
 import { oneLine, visible } from '../../core/text/data.ts';
-import { FAILED, INTERRUPTED, PARTIAL, WRONG_USAGE } from '../exit.ts';
+import { FAILED, PARTIAL } from '../exit.ts';
+import { exitCodeOf, showProblem } from '../failure.ts';
 import { hostOf } from '../program.ts';
 import { onStop } from '../stop.ts';
 import { commandLine } from './command-line.ts';
-import { indented, prose, sections, type Lines } from './layout.ts';
+import { sections, type Lines } from './layout.ts';
 import type { Common } from './options.ts';
 import { showProgress } from './progress.ts';
 import { nameValues, speakOfCommands } from './wording.ts';
@@ -86,14 +86,6 @@ export class Session {
 const withoutUndefined = (input: object) =>
   Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
 
-export function showProblem({ cause, detail, next }: ProblemReport, stream: NodeJS.WriteStream): Lines {
-  return [
-    prose(cause, { style: 'bad', stream }),
-    ...(detail?.split(/\r?\n/).map((line) => indented(line.replaceAll('\t', '  '))) ?? []),
-    prose(t`Next: ${next}`, { stream }),
-  ];
-}
-
 function failure(session: Session, error: unknown): Reply {
   const report = toProblem(error).toJSON();
   const problem = { ...report, cause: nameValues(report.cause), next: nameValues(report.next) };
@@ -101,7 +93,7 @@ function failure(session: Session, error: unknown): Reply {
     value: { error: problem },
     text: () => '',
     remarks: showProblem({ ...problem, cause: session.labelled(problem.cause) }, process.stderr),
-    code: problem.kind === 'usage' ? WRONG_USAGE : problem.kind === 'cancelled' ? INTERRUPTED : FAILED,
+    code: exitCodeOf(problem),
   };
 }
 

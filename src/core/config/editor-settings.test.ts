@@ -80,13 +80,13 @@ describe('an export', () => {
     },
   );
 
-  test('writes any password so that it is read back the same, or not at all', async () => {
+  test('writes any password so that it is read back the same', async () => {
     const unit = fc.constantFrom(...'a \\"\'#=:\t\n${}密\u2028'.split(''));
     const property = fc.asyncProperty(fc.string({ unit, minLength: 1 }), async (password) => {
       const file = newFile();
       const { variables } = await exportSettings(settings(seata, password), file, true);
-      return variables.length > 0 || passwordIn(new LiveConfiguration(file)) === password;
+      return variables.length === 0 && passwordIn(new LiveConfiguration(file)) === password;
     });
-    await fc.assert(property, { numRuns: 200 });
+    await fc.assert(property, { numRuns: 200, examples: [[' ${HOME} ']] });
   });
 });

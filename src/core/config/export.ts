@@ -21,9 +21,6 @@ const asUnicode = (character: string) => `\\u${character.charCodeAt(0).toString(
 /** The library would write a tab as \t and leave a first quote or a # after a space, which our reader takes for mistakes. */
 const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^["']|\p{Cc}|(?<=\s)[#＃]/gu, asUnicode);
 
-/** In the file, a value is trimmed and ${NAME} is a variable. */
-const survivesTheFile = (password: string) => password === password.trim() && !password.includes('${');
-
 /** A line that is read back as exactly this value. */
 export const exactLine = (key: string, value: string) =>
   `${escapeKey(key)}=${escapeValue(value).replace(/^\s|\s$|\$(?=\{)/g, asUnicode)}`;
@@ -78,9 +75,10 @@ export async function exportSettings(editor: Source, path: string, withPasswords
       continue;
     }
     const isSecret = isLiteral || (isSecretKey(key) && !/^\$\{\w+\}$/.test(value));
-    const isWithheld = withPasswords ? isLiteral && !survivesTheFile(value) : isSecret;
+    const isWithheld = isSecret && !withPasswords;
     if (isWithheld) variables.push(variableFor(key));
-    lines.push(`${escapeKey(key)}=${isWithheld ? `\${${variableFor(key)}}` : escapeValue(value)}`);
+    const written = isWithheld ? `\${${variableFor(key)}}` : value;
+    lines.push(isLiteral && !isWithheld ? exactLine(key, value) : `${escapeKey(key)}=${escapeValue(written)}`);
   }
   if (lines.length > 0) await appendPrivately(path, lines);
   return { added: lines.length, kept, variables };

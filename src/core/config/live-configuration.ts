@@ -1,9 +1,7 @@
 import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { codeOf } from '../problem.ts';
 import { Configuration } from './configuration.ts';
-import { dubboMcpFolder } from './dubbo-mcp.ts';
-import { homeFolder } from './home.ts';
+import { configurationFiles } from './files.ts';
 import { asNotepadNames, readProperties } from './properties.ts';
 import type { Source } from './source.ts';
 
@@ -31,10 +29,7 @@ export class LiveConfiguration {
 
   constructor(file?: string) {
     this.#required = file !== undefined;
-    this.#files =
-      file === undefined
-        ? [join(homeFolder(), 'config.properties'), join(dubboMcpFolder(), 'config.properties')]
-        : [resolve(file)];
+    this.#files = configurationFiles(file);
   }
 
   /** These settings alone, for trying them before they are saved. No file lends them a login. */

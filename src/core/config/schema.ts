@@ -19,6 +19,7 @@ import {
   zone,
   type ValueKind,
 } from './values.ts';
+import { expandVariables } from './variables.ts';
 
 /** Every key under `env.NAME.`. A test holds the editor's settings schema to this table, and writes docs/settings.md from that. */
 export const environmentKeys = {
@@ -90,16 +91,6 @@ export function keysLike(wrong: string): string[] {
   const generic = family ? `${family}.NAME` : 'seata';
   const start = family ? generic : 'seata.store';
   return tableKeys.filter((key) => key.startsWith(start)).map((key) => prefix + key.slice(generic.length));
-}
-
-function expandVariables({ value, where, isLiteral }: Setting): string {
-  if (isLiteral) return value;
-  return value.replace(/\$\{([A-Za-z_]\w*)(?::([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
-    const found = process.env[name] ?? fallback;
-    if (found !== undefined) return found;
-    const cause = t`${where} uses the variable ${name}, which is not set.`;
-    throw new Problem('config', cause, t`Set it where TxLens or the editor starts, or write the value itself.`);
-  });
 }
 
 /** The value is never quoted in an error: it may hold a password. */

@@ -2,6 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { t } from '@vscode/l10n';
 import { codeOf, messageOf, Problem } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import { MAX_REPLY_MB } from './dispatchers.ts';
 import type { Route } from './proxy.ts';
 import { certificateProblem } from './trust.ts';
@@ -47,11 +48,11 @@ export function networkProblem(base: string, error: unknown): Problem {
 
 /** The proxy's login is left out. */
 export function withRoute({ kind, message, next }: Problem, { proxy, hint }: Route): Problem {
-  if (!proxy) return new Problem(kind, message, hint ? `${next} ${hint}` : next);
+  if (!proxy) return new Problem(kind, message, sentences(next, hint));
   const cause = t`${message} It was tried through the proxy ${new URL(proxy.url).origin}, from ${proxy.setting}.`;
   const bypass =
     proxy.setting === 'proxy'
       ? t`To go direct, add its host to the environment's no_proxy.`
       : t`To go direct, add its host to NO_PROXY, or to the environment's no_proxy.`;
-  return new Problem(kind, cause, `${next} ${bypass}`);
+  return new Problem(kind, cause, sentences(next, bypass));
 }

@@ -1,6 +1,7 @@
 // Chooses between a cluster's coordinators and its tables.
 import { t } from '@vscode/l10n';
 import { attempt, isProblem, Problem } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import { findAbnormal } from './abnormal.ts';
 import { takeCensus } from './census.ts';
 import { isFromDatabase, type Cluster } from './cluster.ts';
@@ -68,7 +69,7 @@ function bothQueries(cluster: Cluster, store: Store, signal: AbortSignal): Queri
     const answer = await attempt(ask(api));
     if (!isProblem(answer)) return answer;
     const stored = await attempt(ask(tables));
-    if (isProblem(stored)) throw new Problem(answer.kind, `${answer.message} ${stored.message}`, answer.next);
+    if (isProblem(stored)) throw new Problem(answer.kind, sentences(answer.message, stored.message), answer.next);
     return typeof stored === 'object'
       ? { ...stored, notice: t`Read from the store's tables. ${answer.message}` }
       : stored;
