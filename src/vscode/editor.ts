@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { LiveConfiguration } from '../core/config/live-configuration.ts';
 import { toProblem } from '../core/problem.ts';
 import type { Engine } from './engine.ts';
-import { plain } from './labels.ts';
+import { plainProblem } from './labels.ts';
 
 /** What every feature of the extension is given. */
 export interface Editor {
@@ -15,9 +15,8 @@ export interface Editor {
 
 /** A notification with the cause and the next step. A mistake in the settings has a button that leads there. */
 export async function showProblem(error: unknown): Promise<void> {
-  const { kind, message, next } = toProblem(error);
-  const buttons = kind === 'config' ? [t`Edit Environments`] : [];
-  if (await vscode.window.showWarningMessage(plain(`${message} ${next}`), ...buttons)) {
+  const buttons = toProblem(error).kind === 'config' ? [t`Edit Environments`] : [];
+  if (await vscode.window.showWarningMessage(plainProblem(error), ...buttons)) {
     await vscode.commands.executeCommand('txlens.editEnvironments');
   }
 }

@@ -3,6 +3,7 @@ import { showSteps } from '../core/diagnosis/render.ts';
 import { analyzeUndoLog } from '../core/operations/analyze-undo-log.ts';
 import { inspectTransaction } from '../core/operations/inspect-transaction.ts';
 import type { Host } from '../core/pipeline/execute.ts';
+import { sentences } from '../core/text/sentences.ts';
 import { incidentBody, type Mode } from '../pages/incident/body.ts';
 import { incidentOf } from '../pages/incident/incident.ts';
 import { toMarkdown } from '../pages/incident/markdown.ts';
@@ -40,7 +41,7 @@ export const incidentCalls = (host: Host) => ({
     const { sql, notChecked } = orThrow(await perform(host, analyzeUndoLog, input, caller)).value;
     return {
       scripts: sql.map(({ steps, ...script }) => ({ ...script, text: steps && showSteps(steps) })),
-      gaps: notChecked.filter(({ failed }) => failed).map(({ what, mend }) => `${what} ${mend}`),
+      gaps: notChecked.filter(({ failed }) => failed).map(({ what, mend }) => sentences(what, mend)),
     };
   },
 });

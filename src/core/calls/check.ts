@@ -7,6 +7,7 @@ import { showType, type JavaType } from '../dubbo/java/types.ts';
 import { prepareCall, type CallInput } from '../operations/dubbo-invoke.ts';
 import type { Context } from '../pipeline/context.ts';
 import { attempt, isProblem, type Problem, type ProblemKind } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import { readCall, type CallDocument } from './document.ts';
 import { PLACEHOLDER, secretsIn } from './secrets.ts';
 import { spanOf, START, type Span } from './syntax.ts';
@@ -40,7 +41,7 @@ export async function inspect(call: CallInput, readTypes: ReadTypes) {
 
 type Inspection = Awaited<ReturnType<typeof inspect>>;
 
-const words = ({ message, next }: Problem) => `${message} ${next}`;
+const words = ({ message, next }: Problem) => sentences(message, next);
 
 /** Of an object or a list only the bracket is marked, or its lines would hide the faults in them. */
 const marked = (node: Node): Span => ({ offset: node.offset, length: node.children?.length ? 1 : node.length });

@@ -56,7 +56,7 @@ function drawToolbar({ transactions }: Incident, { origin, values }: Mode) {
     origin === 'live' && button(t`Refresh`, { do: 'refresh' }),
     origin === 'file' && hasSubject && button(t`Diagnose Live`, { do: 'open', xid: transactions[0]!.xid }),
     values !== 'plain' && button(values === 'masked' ? t`Reveal` : t`Mask`, { do: 'toggleMasking' }),
-    origin === 'live' && hasSubject && [button(t`Ask Agent`, { do: 'askAgent' })],
+    origin === 'live' && hasSubject && button(t`Ask Agent`, { do: 'askAgent' }),
     origin !== 'sample' && hasSubject && button(t`Go to Source`, { do: 'goToSource' }),
     button(t`Copy Markdown`, { do: 'copy' }),
     button(t`Export…`, { do: 'export' }),

@@ -6,6 +6,7 @@ import type { Finding } from '../../core/diagnosis/rules/finding.ts';
 import { quoted } from '../../core/diagnosis/rules/standing.ts';
 import type { Inspection } from '../../core/operations/inspect-transaction.ts';
 import { shortResource } from '../../core/seata/resource.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { duration } from '../../core/text/time.ts';
 import { statusLabel, timelineOf } from './timeline.ts';
 import { causeLabel, differenceLabel, signLabel, verdictLabel } from './words.ts';
@@ -55,7 +56,7 @@ function comparisonOf({ database, branchId, verdict, rows, rowCount, problem }: 
     title: t`Branch ${branchId} in ${database}`,
     verdict: verdictLabel(verdict),
     lines: shown,
-    note: problem ? `${problem.cause} ${problem.next}` : leftOut(rowCount - Math.min(rows.length, MAX_ROWS)),
+    note: problem ? sentences(problem.cause, problem.next) : leftOut(rowCount - Math.min(rows.length, MAX_ROWS)),
   };
 }
 
@@ -135,6 +136,6 @@ export function incidentOf({ evidence, findings, notChecked }: Inspection) {
     transactions: evidence.cases.map((one) => transactionOf(one, evidence)),
     locks: locksOf(evidence),
     isIncomplete: notChecked.some(({ failed }) => failed),
-    notChecked: notChecked.map(({ what, mend }) => `${what} ${mend}`),
+    notChecked: notChecked.map(({ what, mend }) => sentences(what, mend)),
   };
 }

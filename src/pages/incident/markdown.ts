@@ -1,6 +1,7 @@
 // The transaction page as Markdown. Our own words are prose, and a server's are always code.
 import { t } from '@vscode/l10n';
 import { oneLine, visible } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import type { Incident } from './incident.ts';
 
 type Transaction = Incident['transactions'][number];
@@ -65,7 +66,7 @@ export function toMarkdown(incident: Incident): string {
       summary,
       block(evidence),
       remedies
-        .map(({ action, effect }, step) => `${step + 1}. ${action} ${t`Effect on the data: ${effect}`}`)
+        .map(({ action, effect }, step) => `${step + 1}. ${sentences(action, t`Effect on the data: ${effect}`)}`)
         .join('\n'),
       ...avoid.map((warning) => `> ${warning}`),
     ]),

@@ -2,8 +2,9 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { toProblem } from '../../core/problem.ts';
 import type { Service } from '../../worker/service.ts';
+import { activeFirst } from '../active-first.ts';
 import type { Editor } from '../editor.ts';
-import { plain } from '../labels.ts';
+import { plain, plainProblem } from '../labels.ts';
 
 type Site = Awaited<ReturnType<Service['adminSites']>>[number];
 
@@ -12,9 +13,11 @@ const staying = ({ env }: Site) => ({ title: plain(t`Log in to ${env}`), ignoreF
 
 async function pickSite(sites: Site[], active: string | undefined): Promise<Site | undefined> {
   if (sites.length === 1) return sites[0];
-  const choices = sites
-    .toSorted((a, b) => Number(b.env === active) - Number(a.env === active))
-    .map((site) => ({ site, label: plain(site.env), description: plain(site.address) }));
+  const choices = activeFirst(sites, active).map((site) => ({
+    site,
+    label: plain(site.env),
+    description: plain(site.address),
+  }));
   return (await vscode.window.showQuickPick(choices, { placeHolder: t`Choose the environment to log in to` }))?.site;
 }
 
@@ -64,10 +67,9 @@ export async function logIn(editor: Editor, clicked: unknown): Promise<void> {
     await vscode.commands.executeCommand('txlens.refresh');
     void vscode.window.showInformationMessage(plain(done));
   } catch (error) {
-    const { kind, message, next } = toProblem(error);
-    const again = kind === 'config' ? [] : [t`Try Again`];
+    const again = toProblem(error).kind === 'config' ? [] : [t`Try Again`];
     void vscode.window
-      .showWarningMessage(plain(`${message} ${next}`), ...again)
+      .showWarningMessage(plainProblem(error), ...again)
       .then((choice) => (choice ? logIn(editor, name) : undefined));
   }
 }

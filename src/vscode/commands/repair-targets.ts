@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { actions } from '../../core/repair/actions.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import type { Run } from '../engine.ts';
 import { repairCommands, type RepairTarget } from '../repair-commands.ts';
 import { firstPages, PAGE_SIZE } from '../first-pages.ts';
@@ -47,14 +48,14 @@ export async function pickTargets(run: Run, command: string, title: string): Pro
       description: plain(description),
       target: repair!.target,
     }));
-  const note = found.every(({ isWhole }) => isWhole) ? '' : ` ${t`Not all were listed.`}`;
+  const note = found.every(({ isWhole }) => isWhole) ? '' : t`Not all were listed.`;
   if (items.length === 0) {
-    void vscode.window.showInformationMessage(t`${title}: nothing was found that this applies to.` + note);
+    void vscode.window.showInformationMessage(sentences(t`${title}: nothing was found that this applies to.`, note));
     return [];
   }
   const options = {
     title,
-    placeHolder: t`Choose the target. You will see the effect before anything is sent.` + note,
+    placeHolder: sentences(t`Choose the target. You will see the effect before anything is sent.`, note),
     matchOnDescription: true,
   };
   const chosen =

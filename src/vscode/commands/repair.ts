@@ -6,6 +6,7 @@ import { tally } from '../../core/repair/render.ts';
 import type { Report } from '../../core/repair/send.ts';
 import { titleOf } from '../../core/repair/titles.ts';
 import { DATA_END, DATA_START } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import type { InputOf } from '../../worker/tools.ts';
 import type { Engine, Finished } from '../engine.ts';
 import { plain } from '../labels.ts';
@@ -15,15 +16,15 @@ import { rowsOfMenu, type Row } from '../views/tree.ts';
 import { pickTargets } from './repair-targets.ts';
 
 function headline(outcome: Finished<Report>): string {
-  if (!outcome.ok) return `${outcome.problem.cause} ${outcome.problem.next}`;
+  if (!outcome.ok) return sentences(outcome.problem.cause, outcome.problem.next);
   const [only, ...others] = outcome.value.results;
-  return others.length > 0 ? tally(outcome.value.results, outcomeWord) : `${only!.summary} ${only!.reason ?? ''}`;
+  return others.length > 0 ? tally(outcome.value.results, outcomeWord) : sentences(only!.summary, only!.reason);
 }
 
 async function tell(title: string, outcome: Finished<Report>): Promise<void> {
   const show = outcome.isFailure ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const buttons = outcome.ok || outcome.problem.detail ? [t`Show Details`] : [];
-  if (!(await show(plain([`${title}:`, headline(outcome), ...outcome.warnings].join(' ')), ...buttons))) return;
+  if (!(await show(plain(sentences(`${title}:`, headline(outcome), ...outcome.warnings)), ...buttons))) return;
   const lines = outcome.text.split('\n');
   const content = lines.filter((line) => line !== DATA_START && line !== DATA_END).join('\n');
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));

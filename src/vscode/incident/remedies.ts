@@ -5,6 +5,7 @@ import { Problem } from '../../core/problem.ts';
 import { actions, branchTakes, type ActionName } from '../../core/repair/actions.ts';
 import { shortResource } from '../../core/seata/resource.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { runRepair } from '../commands/repair.ts';
 import type { Engine } from '../engine.ts';
 import { plain } from '../labels.ts';
@@ -15,8 +16,11 @@ type Target = { xid: string; env: string };
 export async function openSql(engine: Engine, target: Target): Promise<boolean> {
   const place = { location: vscode.ProgressLocation.Window, title: t`Open SQL` };
   const { scripts, gaps } = await vscode.window.withProgress(place, () => engine.call('mendingSql', target));
-  const troubles = [...gaps, ...scripts.flatMap(({ problem }) => (problem ? `${problem.cause} ${problem.next}` : []))];
-  if (troubles.length > 0) void vscode.window.showWarningMessage(plain(troubles.join(' ')));
+  const troubles = [
+    ...gaps,
+    ...scripts.flatMap(({ problem }) => (problem ? sentences(problem.cause, problem.next) : [])),
+  ];
+  if (troubles.length > 0) void vscode.window.showWarningMessage(plain(sentences(...troubles)));
   else if (scripts.length === 0) throw new Problem('not-found', t`No row needs mending now.`, t`Refresh the page.`);
 
   const written = scripts.filter(({ problem }) => !problem);

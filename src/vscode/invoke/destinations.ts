@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Target } from '../../core/calls/outline.ts';
+import { activeFirst } from '../active-first.ts';
 import type { Engine } from '../engine.ts';
 import { plain } from '../labels.ts';
 import { joined } from '../views/node.ts';
@@ -13,13 +14,11 @@ export function effectOn({ policy }: Target): string | undefined {
 }
 
 export async function pickEnvironment(targets: Target[], active: string | undefined, placeHolder: string) {
-  const items = targets
-    .toSorted((a, b) => Number(b.env === active) - Number(a.env === active))
-    .map((target) => ({
-      env: target.env,
-      label: plain(target.env),
-      description: joined(target.env === active && t`active`, effectOn(target)),
-    }));
+  const items = activeFirst(targets, active).map((target) => ({
+    env: target.env,
+    label: plain(target.env),
+    description: joined(target.env === active && t`active`, effectOn(target)),
+  }));
   return (await vscode.window.showQuickPick(items, { placeHolder }))?.env;
 }
 

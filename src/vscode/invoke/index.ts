@@ -5,9 +5,11 @@ import { registerCommands, type Editor } from '../editor.ts';
 import { isCall, openDraft } from './documents.ts';
 import { languageFeatures } from './language.ts';
 import { showLenses } from './lenses.ts';
+import { markCalls } from './marks.ts';
 import { newCall } from './new-call.ts';
 import { Runner } from './runner.ts';
-import { keepSecretsOutOfFiles, SecretKeeper } from './secrets.ts';
+import { keepSecretsOutOfFiles } from './saving.ts';
+import { SecretKeeper } from './secrets.ts';
 import { callsView } from './view.ts';
 
 /** A button gives its document's address. A key or the palette means the document in focus. */
@@ -57,6 +59,7 @@ export function registerInvoke(editor: Editor): vscode.Disposable & { refresh():
     view,
     commands,
     runner.onDidChange(view.refreshHistory),
+    markCalls(editor),
     languageFeatures(editor),
     keepSecretsOutOfFiles(editor, secrets),
   );

@@ -2,9 +2,10 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Problem } from '../../core/problem.ts';
 import type { Origin } from '../../core/source/transactions.ts';
+import { sentences } from '../../core/text/sentences.ts';
+import { chosenTransaction } from '../chosen-transaction.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
-import { chosenTransaction } from '../links/chosen-transaction.ts';
 import { trustedFolders } from './folders.ts';
 
 function unsavedJava(): Record<string, string> {
@@ -32,7 +33,7 @@ async function choose(origins: Origin[], name: string, gaps: string): Promise<Or
   const hint = isExact
     ? t`Several methods give this name.`
     : t`No method gives exactly this name. It may be one of these.`;
-  const options = { title: plain(name), placeHolder: plain(hint + gaps), matchOnDetail: true };
+  const options = { title: plain(name), placeHolder: plain(sentences(hint, gaps)), matchOnDetail: true };
   return (await vscode.window.showQuickPick(items, options))?.origin;
 }
 
@@ -52,10 +53,14 @@ export async function goToSource(editor: Editor, given: unknown): Promise<void> 
     { location: vscode.ProgressLocation.Window, title: t`Searching the Java files` },
     () => editor.engine.call('transactionOrigins', { folders, since: Date.now(), name, unsaved: unsavedJava() }),
   );
-  const gaps = unread.length > 0 ? ` ${t`Files that could not be read: ${unread.length}, such as ${unread[0]!}.`}` : '';
+  const gaps = unread.length > 0 ? t`Files that could not be read: ${unread.length}, such as ${unread[0]!}.` : '';
   if (origins.length === 0) {
     const cause = t`No @GlobalTransactional method gives the name ${name}. Java files searched: ${searched}.`;
-    throw new Problem('not-found', cause + gaps, t`Open the folder of the application that began the transaction.`);
+    throw new Problem(
+      'not-found',
+      sentences(cause, gaps),
+      t`Open the folder of the application that began the transaction.`,
+    );
   }
   const origin = await choose(origins, name, gaps);
   if (!origin) return;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands, type Editor } from '../editor.ts';
-import { whileOffered } from '../links/while-offered.ts';
+import { whileOffered } from '../while-offered.ts';
 import { goToSource } from './go-to-source.ts';
 import { invokeAtCursor, showInvokeLenses } from './invoke-lenses.ts';
 

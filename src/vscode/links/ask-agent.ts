@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { transactionPrompt } from '../../mcp/prompts.ts';
+import { chosenTransaction } from '../chosen-transaction.ts';
 import type { Editor } from '../editor.ts';
-import { chosenTransaction } from './chosen-transaction.ts';
 
 const OPEN_CHAT = 'workbench.action.chat.open';
 

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { sentences } from '../../core/text/sentences.ts';
 import { clientForms } from '../../mcp/client-configuration.ts';
 import { lastingLaunch } from '../../mcp/relay/install.ts';
 import { plain } from '../labels.ts';
@@ -18,7 +19,7 @@ export async function copyConfiguration(prepare: () => Promise<unknown>): Promis
   // A notification with no button is cut to one line.
   void vscode.window
     .showInformationMessage(
-      plain(`${t`Copied the MCP configuration.`} ${choice.where} ${machine}`),
+      plain(sentences(t`Copied the MCP configuration.`, choice.where, machine)),
       t`Show Configuration`,
     )
     .then(async (show) => show && vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content })));

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { parts } from '../../core/config/environment.ts';
 import type { LiveConfiguration } from '../../core/config/live-configuration.ts';
-import { toProblem } from '../../core/problem.ts';
 import type { Launch } from '../../mcp/client-configuration.ts';
 import { version } from '../../version.ts';
+import { plainProblem } from '../labels.ts';
 
 /** Offers this window's server to VS Code's agents. Gives undefined in an editor that has no such API. */
 export function offerToVsCode(
@@ -34,8 +34,7 @@ export function offerToVsCode(
     provideMcpServerDefinitions: () => [new vscode.McpStdioServerDefinition('TxLens', 'txlens', [], {}, offered)],
     async resolveMcpServerDefinition(definition) {
       const launch = await prepare().catch((error: unknown) => {
-        const { message, next } = toProblem(error);
-        throw new Error(`${message} ${next}`);
+        throw new Error(plainProblem(error));
       });
       isServing = true;
       return Object.assign(definition, launch);

@@ -9,6 +9,7 @@ import { addressesOf, nameForm, toEntry, withEntry, type Draft, type Kind } from
 import { failureIn, passwordOf } from '../../core/setup/trial.ts';
 import { verify, type Verified } from '../../core/setup/verify.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { setActiveEnvironment, userEnvironments, userKeys } from '../settings.ts';
@@ -107,7 +108,7 @@ async function announce({ configuration }: Editor, name: string, verified: Verif
     { title: t`Add Another Address`, command: 'addAddress', given: subject },
     { title: t`Check Connections`, command: 'checkConnections', given: subject },
   ];
-  const message = plain(doubt ? `${outcome} ${linesOf(doubt)[0]}` : outcome);
+  const message = plain(sentences(outcome, doubt && linesOf(doubt)[0]));
   const chosen = await (doubt
     ? vscode.window.showWarningMessage(message, ...buttons)
     : vscode.window.showInformationMessage(message, ...buttons));

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { linesOf, partName, purposeOf, statusName, tally, type Check } from '../../core/setup/check.ts';
 import type { Kind } from '../../core/setup/draft.ts';
 import { wantsLogin } from '../../core/setup/trial.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { editEnvironment } from '../commands/edit-environments.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
@@ -22,10 +23,10 @@ const toRow = (check: Check): Row => ({
   description: plain(check.target ?? ''),
   detail: plain(
     check.status === 'works'
-      ? `${check.found} ${purposeOf(check.part)}`
+      ? sentences(check.found, purposeOf(check.part))
       : check.status === 'unset'
         ? purposeOf(check.part)
-        : linesOf(check).join(' '),
+        : sentences(...linesOf(check)),
   ),
 });
 

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Problem } from '../../core/problem.ts';
+import { sentences } from '../../core/text/sentences.ts';
 import { listed } from '../../core/text/suggest.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
@@ -36,6 +37,6 @@ export async function exportEnvironments({ context, configuration, engine }: Edi
     kept.length > 0 && t`Left out, as the file says otherwise: ${listed(kept)}.`,
   ];
   void vscode.window
-    .showInformationMessage(plain(outcome.filter(Boolean).join(' ')), t`Open File`)
+    .showInformationMessage(plain(sentences(...outcome)), t`Open File`)
     .then((open) => (open ? vscode.window.showTextDocument(vscode.Uri.file(file)) : undefined));
 }

@@ -2,14 +2,15 @@
 import { hostname } from 'node:os';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { Problem, toProblem } from '../../core/problem.ts';
+import { Problem } from '../../core/problem.ts';
 import { readAddress } from '../../core/setup/address.ts';
 import { linesOf, type Check } from '../../core/setup/check.ts';
 import type { Credentials, Draft, Kind } from '../../core/setup/draft.ts';
 import { refuseVariables } from '../../core/setup/draft.ts';
 import { oneLine } from '../../core/text/data.ts';
+import { activeFirst } from '../active-first.ts';
 import type { Editor } from '../editor.ts';
-import { plain } from '../labels.ts';
+import { plain, plainProblem } from '../labels.ts';
 import { subjectOf } from '../subject.ts';
 
 /** The user leaves for a wiki or a password manager, and must find the box still open. */
@@ -21,8 +22,7 @@ const faultOf = (read: (text: string) => unknown) => (text: string) => {
     read(text);
     return undefined;
   } catch (error) {
-    const { message, next } = toProblem(error);
-    return plain(`${message} ${next}`);
+    return plainProblem(error);
   }
 };
 
@@ -93,8 +93,7 @@ export async function whichEnvironment(
     throw new Problem('usage', t`No environment is configured.`, t`Run "TxLens: Add Environment".`);
   }
   if (names.length === 1) return names[0];
-  const choices = names
-    .toSorted((a, b) => Number(b === active) - Number(a === active))
-    .map((name) => ({ name, label: plain(name), description: name === active ? t`active` : '' }));
-  return (await vscode.window.showQuickPick(choices, { title, placeHolder: t`Choose an environment` }))?.name;
+  const choices = names.map((env) => ({ env, label: plain(env), description: env === active ? t`active` : '' }));
+  const options = { title, placeHolder: t`Choose an environment` };
+  return (await vscode.window.showQuickPick(activeFirst(choices, active), options))?.env;
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Part } from '../../core/config/environment.ts';
-import type { LiveConfiguration } from '../../core/config/live-configuration.ts';
-import { withConfiguration } from '../settings.ts';
+import type { Part } from '../core/config/environment.ts';
+import type { LiveConfiguration } from '../core/config/live-configuration.ts';
+import { withConfiguration } from './settings.ts';
 
 /** Keeps a feature registered for as long as some environment has this part. */
 export function whileOffered(
