@@ -1,4 +1,3 @@
-import { t } from '@vscode/l10n';
 import { dubboGetServiceDetail } from '../core/operations/dubbo-get-service-detail.ts';
 import { dubboListEnvs } from '../core/operations/dubbo-list-envs.ts';
 import { dubboListServices } from '../core/operations/dubbo-list-services.ts';
@@ -13,6 +12,7 @@ import { Client } from '../core/pipeline/client.ts';
 import { execute, type Host, type Outcome } from '../core/pipeline/execute.ts';
 import { Problem } from '../core/problem.ts';
 import type { Caller } from './calls.ts';
+import { forPerson } from './wording.ts';
 
 /** The operations that the editor's views and commands use. */
 const tools = {
@@ -44,19 +44,11 @@ export function perform<Input extends object, Result>(
 ) {
   const approver: Host['approver'] = async (request, ended) => {
     const approved = await host.approver(request, ended);
-    // The pipeline's own words for a no are addressed to a model.
-    if (!approved && !ended.aborted) {
-      throw new Problem(
-        'refused',
-        t`The call was not approved. Nothing was sent.`,
-        t`Call again if it is still wanted.`,
-      );
-    }
     if (approved) notify('approved');
     return approved;
   };
   const onProgress = (message: string) => notify({ message });
-  return execute({ ...host, approver }, operation, input, { client, signal, onProgress });
+  return forPerson(() => execute({ ...host, approver }, operation, input, { client, signal, onProgress }));
 }
 
 export function orThrow<Result>(outcome: Outcome<Result>) {

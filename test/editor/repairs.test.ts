@@ -36,7 +36,8 @@ test('a failed transaction is retried from its menu, once its row is put back', 
   ]);
   await screenshot(editor.page, 'repair-menu');
   await editor.choose('Retry Failed Transaction…');
-  await editor.notice(/The retry would fail again/).waitFor();
+  await editor.notice(/The retry would fail again.*with Open SQL on the transaction's page/).waitFor();
+  await screenshot(editor.page, 'repair-refused');
   await editor.evaluate((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
 
   run('UPDATE stock.stock SET quantity = 98 WHERE id = 1');
