@@ -109,7 +109,10 @@ export function registerSidebar(
   watchFile(logFile, { interval: 500, persistent: false }, onEntry);
 
   const commands = registerCommands({
-    refresh: () => [...trees, calls].forEach((tree) => tree.refresh()),
+    refresh() {
+      for (const tree of trees) tree.refreshNow();
+      calls.refresh();
+    },
     loadMore: (tree: Tree, row: Row) => tree.loadMore(row),
     copy,
     searchTransactions: transactions.change,

@@ -87,6 +87,12 @@ export class Tree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     this.#show({ ...this.#root, loaded: undefined });
   }
 
+  /** For the Refresh button. The server is asked at once, while the editor takes its time to ask for the rows. */
+  refreshNow(): void {
+    this.refresh();
+    if (this.view.visible) this.#root.loaded ??= this.#load(this.#root);
+  }
+
   /** Reads behind the scenes and redraws only a change, as the editor loses track of a row while it redraws. */
   async poll(): Promise<void> {
     // A wrong password that is sent every few seconds can lock its account.
