@@ -262,6 +262,17 @@ test('a method is called from its lens, and a mapper has none', async () => {
   await expect.poll(() => lenses.count()).toBe(0);
 });
 
+test('a file that cannot have its lenses says why in their place', async () => {
+  const text = `package lab;\npublic interface Generated {\n${`    // ${'x'.repeat(100)}\n`.repeat(20_000)}}`;
+  writeFileSync(join(editor.workspace, 'src/lab/Generated.java'), text);
+  await editor.setSetting('txlens.codeLens', true);
+  await open('src/lab/Generated.java');
+  const lenses = () => editor.page.locator('.codelens-decoration').allInnerTexts();
+  await expect.poll(lenses).toEqual([expect.stringContaining('This Java file is larger than 2 MB.')]);
+  await screenshot(editor.page, 'lens-failure');
+  await editor.setSetting('txlens.codeLens', false);
+});
+
 test("any interface has the menu's command", async () => {
   await open('src/lab/OrderMapper.java');
   await editor.page.getByText('count', { exact: true }).click({ button: 'right' });

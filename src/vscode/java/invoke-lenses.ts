@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { Problem } from '../../core/problem.ts';
 import type { Invokable } from '../../core/source/invokable.ts';
 import type { Engine } from '../engine.ts';
+import { plainProblem } from '../labels.ts';
 import type { Subject } from '../subject.ts';
 import { trustedFolders } from './folders.ts';
 
@@ -22,6 +23,10 @@ function toLens(found: Invokable): vscode.CodeLens {
   });
 }
 
+/** No lens at all would say that nothing here can be called, and a notification would come with each edit. */
+const failureLens = (error: unknown) =>
+  new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title: `TxLens: ${plainProblem(error)}`, command: '' });
+
 /** Only the workspace's files decide where a lens goes, so opening a file connects to nothing. */
 export function showInvokeLenses(engine: Engine): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
@@ -32,7 +37,11 @@ export function showInvokeLenses(engine: Engine): vscode.Disposable {
     const text = document.getText();
     if (!/\binterface\s|dubbo/i.test(text)) return [];
     const since = Math.max(savedAt, Date.now() - RESCAN_MS);
-    return (await engine.call('serviceMethods', { folders: trustedFolders(), since, text })).map(toLens);
+    const asking = engine.call('serviceMethods', { folders: trustedFolders(), since, text });
+    return asking.then(
+      (methods) => methods.map(toLens),
+      (error: unknown) => [failureLens(error)],
+    );
   }
 
   return vscode.Disposable.from(
