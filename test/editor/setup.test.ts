@@ -4,7 +4,9 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { standInAdmin } from '../stand-ins/admin.ts';
+import { gateway, privateCa } from '../stand-ins/company-network.ts';
 import { httpServer, tcpServer } from '../stand-ins/listen.ts';
+import { generatedStore, standInCoordinator } from '../stand-ins/seata.ts';
 import { screenshot } from '../support/chromium.ts';
 import { core, fileOwner } from '../support/core.ts';
 import { openWindow, type Window } from './window.ts';
@@ -199,4 +201,27 @@ test('a removed environment takes its passwords along, and an exported one works
   await editor.setSetting('txlens.environments', { typed });
   await editor.start('txlens.checkConnections', { kind: 'environment', env: 'typed' });
   await editor.picker.getByText(`${environment['seata.url']} wants a login`).waitFor();
+});
+
+test("an address is tested with its environment's own CA, also where that is chosen afterwards", async () => {
+  const ca = privateCa();
+  const coordinator = await standInCoordinator(owner, generatedStore('db', 0));
+  const { port } = await gateway(owner, coordinator, { tls: ca.issue('IP:127.0.0.1') });
+  const address = `https://127.0.0.1:${port}`;
+  await box().press('Escape');
+  await editor.run('notifications.clearAll');
+  await editor.setSetting('txlens.environments', { known: { ca_file: ca.file }, chosen: { ca_file: ca.file } });
+
+  await editor.start('txlens.addAddress', { kind: 'environment', env: 'known' });
+  await editor.type('start from an example', address);
+  await editor.notice('known is connected.').waitFor();
+
+  await typeAddress(address);
+  await dialog().getByText('no trusted authority').waitFor();
+  await press('Save Anyway');
+  await editor.pick('Seata');
+  await editor.pick('Add to chosen');
+  await editor.notice('chosen is connected.').waitFor();
+  const keys = { ca_file: ca.file, 'seata.url': address };
+  expect(saved()).toEqual({ known: keys, chosen: keys });
 });

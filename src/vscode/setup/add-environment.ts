@@ -1,19 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Configuration } from '../../core/config/configuration.ts';
 import { connectionOf } from '../../core/config/connections.ts';
 import type { Keys } from '../../core/config/editor-settings.ts';
 import { messageOf } from '../../core/problem.ts';
-import { linesOf } from '../../core/setup/check.ts';
+import { linesOf, type Check } from '../../core/setup/check.ts';
 import { addressesOf, nameForm, toEntry, withEntry, type Draft, type Kind } from '../../core/setup/draft.ts';
-import { failureIn, passwordOf } from '../../core/setup/trial.ts';
+import { failureIn, networkOf, passwordOf } from '../../core/setup/trial.ts';
 import { verify, type Verified } from '../../core/setup/verify.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
 import { sentences } from '../../core/text/sentences.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
 import { setActiveEnvironment, userEnvironments, userKeys } from '../settings.ts';
-import { saveEnvironment } from './entries.ts';
+import { saveEnvironment, tryEntry } from './entries.ts';
 import { guideIn } from './guide.ts';
 import { readPasswords } from './passwords.ts';
 import { examples, pickAddress } from './pick-address.ts';
@@ -95,8 +96,14 @@ async function saveOrWait(editor: Editor, name: string, drafts: Draft[]): Promis
   }
 }
 
-async function announce({ configuration }: Editor, name: string, verified: Verified[]): Promise<void> {
-  const checks = verified.flatMap((one) => one.checks);
+/** A test says nothing of an environment with another proxy or CA than it had, so it is then made again. */
+async function checksIn(editor: Editor, name: string, testedFor: string | undefined, verified: Verified[]) {
+  const network = (env = '') => networkOf(editor.configuration.current().layersOf(env));
+  if (isDeepStrictEqual(network(name), network(testedFor))) return verified.flatMap(({ checks }) => checks);
+  return (await Promise.all(verified.map(({ draft }) => tryEntry(editor, toEntry(draft), name)))).flat();
+}
+
+async function announce({ configuration }: Editor, name: string, checks: Check[]): Promise<void> {
   const failure = failureIn(checks);
   const doubt = failure ?? checks.find(({ status }) => status === 'partly');
   const outcome = failure ? t`${name} is saved, but does not work yet.` : t`${name} is connected.`;
@@ -115,7 +122,7 @@ async function announce({ configuration }: Editor, name: string, verified: Verif
   if (chosen) await vscode.commands.executeCommand(`txlens.${chosen.command}`, chosen.given);
 }
 
-/** `env` and `kind` only spare questions. An address always comes from the person. */
+/** `env` and `kind` spare questions, and `env` lends the test its proxy and CA. An address always comes from the person. */
 export async function addEnvironment(editor: Editor, env?: string, kind?: Kind): Promise<void> {
   // A setting that cannot be written is reported before anything is typed.
   userEnvironments();
@@ -123,7 +130,7 @@ export async function addEnvironment(editor: Editor, env?: string, kind?: Kind):
   const picked = kind ? typed && { addresses: [typed], name: undefined } : await pickAddress(editor);
   const verified: Verified[] = [];
   for (const drafts of picked?.addresses ?? []) {
-    const outcome = await verify(guideIn(editor), drafts, picked!.addresses.length > 1);
+    const outcome = await verify(guideIn(editor, env), drafts, picked!.addresses.length > 1);
     if (!outcome) return;
     if (outcome !== 'skipped') verified.push(outcome);
   }
@@ -134,5 +141,5 @@ export async function addEnvironment(editor: Editor, env?: string, kind?: Kind):
   if (!name || !(await saveOrWait(editor, name, drafts))) return;
   await vscode.commands.executeCommand('workbench.view.extension.txlens');
   if (verified.some(({ usesSignOn }) => usesSignOn)) await vscode.commands.executeCommand('txlens.logIn', name);
-  else void announce(editor, name, verified);
+  else void announce(editor, name, await checksIn(editor, name, env, verified));
 }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Keys, StoredPasswords } from '../../core/config/editor-settings.ts';
 import type { Check } from '../../core/setup/check.ts';
 import type { Entry } from '../../core/setup/draft.ts';
-import { addressIn, ofTheTrial, passwordOf, trialOf } from '../../core/setup/trial.ts';
+import { addressIn, networkOf, ofTheTrial, passwordOf, trialOf } from '../../core/setup/trial.ts';
 import { withoutCredentials } from '../../core/text/redact.ts';
 import type { Editor } from '../editor.ts';
 import { plain } from '../labels.ts';
@@ -14,9 +14,15 @@ import { writePasswords } from './passwords.ts';
 /** VS Code shows only three notifications in quick succession, so progress for quick tries would hide the outcome. */
 const SLOW_MS = 500;
 
-export async function tryEntry({ engine }: Editor, entry: Entry): Promise<Check[]> {
+/** `env` is the environment that the entry is for, if that is known. */
+export async function tryEntry(
+  { engine, configuration }: Editor,
+  entry: Entry,
+  env: string | undefined,
+): Promise<Check[]> {
   const title = plain(t`Connecting to ${withoutCredentials(addressIn(entry)).split('?')[0]!}`);
-  const trying = engine.call('trySettings', trialOf(entry.keys, passwordOf(entry)));
+  const network = env === undefined ? {} : networkOf(configuration.current().layersOf(env));
+  const trying = engine.call('trySettings', trialOf({ ...network, ...entry.keys }, passwordOf(entry)));
   const place = { location: vscode.ProgressLocation.Notification, title };
   const slow = setTimeout(() => void vscode.window.withProgress(place, () => trying.catch(() => {})), SLOW_MS);
   const { checks } = await trying.finally(() => clearTimeout(slow));

@@ -32,10 +32,7 @@ async function pickAccount(keys: Keys, accounts: Account[]): Promise<Account | u
 /** The connection alone, with this login as its only one. */
 function toTrial(keys: Keys, account: Account, { username, password }: Credentials): Entry {
   const own = Object.entries(keys).filter(
-    ([key]) =>
-      key === 'timeout' ||
-      /^(proxy|no_proxy|ca_file)$/.test(key) ||
-      (connectionOf(key) === connectionOf(account.address) && !/(username|password|cookie)$/.test(key)),
+    ([key]) => connectionOf(key) === connectionOf(account.address) && !/(username|password|cookie)$/.test(key),
   );
   const [usual] = accountsIn([account.address]) as [Account];
   return { account: usual, keys: { ...Object.fromEntries(own), [usual.username]: username }, password };
@@ -61,7 +58,7 @@ export async function setPassword(editor: Editor, name: string, address?: string
     login = await askLogin(shown(keys, account), login);
     if (!login) return false;
     trial = toTrial(keys, account, login);
-    const failure = failureIn(await tryEntry(editor, trial));
+    const failure = failureIn(await tryEntry(editor, trial, name));
     const choice = failure ? await explain(failure, { login: t`Change Login`, save: t`Save Anyway` }) : 'save';
     if (!choice) return false;
     if (choice === 'save') break;
