@@ -23,8 +23,9 @@ function headline(outcome: Finished<Report>): string {
 
 async function tell(title: string, outcome: Finished<Report>): Promise<void> {
   const show = outcome.isFailure ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-  const buttons = outcome.ok || outcome.problem.detail ? [t`Show Details`] : [];
-  if (!(await show(plain(sentences(`${title}:`, headline(outcome), ...outcome.warnings)), ...buttons))) return;
+  const message = plain(sentences(`${title}:`, headline(outcome), ...outcome.warnings));
+  // A notification with no button is cut to one line, which would hide a refusal's next step.
+  if (!(await show(message, t`Show Details`))) return;
   const lines = outcome.text.split('\n');
   const content = lines.filter((line) => line !== DATA_START && line !== DATA_END).join('\n');
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
