@@ -11,22 +11,13 @@ import { Problem } from '../../core/problem.ts';
 import { readAddress } from '../../core/setup/address.ts';
 import type { Check } from '../../core/setup/check.ts';
 import { kindName, refuseVariables, type Draft, type Kind } from '../../core/setup/draft.ts';
-import { ofTheTrial, passwordOf, trialOf } from '../../core/setup/trial.ts';
+import { networkOf, ofTheTrial, passwordOf, trialOf } from '../../core/setup/trial.ts';
 import type { Guide, Remedy } from '../../core/setup/verify.ts';
 import { keyOf, variablesOf } from './given.ts';
 import { checkRow } from './rows.ts';
 import { say, type Terminal } from './terminal.ts';
 
 export type Tester = (keys: Keys, passwords?: StoredPasswords) => Promise<Check[]>;
-
-/** What an environment says of its network holds for a new address too. */
-const networkOf = (layers: Layers): Keys =>
-  Object.fromEntries(
-    layers
-      .toReversed()
-      .flatMap((layer) => [...layer])
-      .flatMap(([key, { value }]) => (value && /^(timeout|proxy|no_proxy|ca_file)$/.test(key) ? [[key, value]] : [])),
-  );
 
 export const testerOn =
   (host: Host, layers: Layers, signal = new AbortController().signal): Tester =>

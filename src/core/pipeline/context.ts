@@ -87,9 +87,10 @@ export class Context {
 
   seata(): Promise<Seata> {
     const { env } = this;
+    const { seata } = env;
+    if (!seata) return Promise.reject(missing(env, 'seata.url'));
     return remember(seataClients, env, async () => {
-      if (!env.seata) throw missing(env, 'seata.url');
-      return new (await import('../seata/seata.ts')).Seata(env.seata, env.timeout, (store) => openDatabase(store, env));
+      return new (await import('../seata/seata.ts')).Seata(seata, env.timeout, (store) => openDatabase(store, env));
     });
   }
 
@@ -103,9 +104,10 @@ export class Context {
 
   dubbo(): Promise<Dubbo> {
     const { env } = this;
+    const { dubbo } = env;
+    if (!dubbo) return Promise.reject(missing(env, 'registry'));
     return remember(dubboClients, env, async () => {
-      if (!env.dubbo) throw missing(env, 'registry');
-      const backend = await (await import('../dubbo/open-backend.ts')).openBackend(env, env.dubbo);
+      const backend = await (await import('../dubbo/open-backend.ts')).openBackend(env, dubbo);
       return new (await import('../dubbo/dubbo.ts')).Dubbo(backend);
     });
   }

@@ -1,5 +1,6 @@
 // Trying a connection before it is saved.
 import { asText, type EditorSettings, type Keys, type StoredPasswords } from '../config/editor-settings.ts';
+import type { Layers } from '../config/layers.ts';
 import type { Check } from './check.ts';
 import type { Entry } from './draft.ts';
 
@@ -10,6 +11,15 @@ export const addressIn = ({ keys, account }: Entry) => asText(keys[account.addre
 
 export const passwordOf = (entry: Entry): StoredPasswords =>
   entry.password ? { [entry.account.password]: { address: addressIn(entry), password: entry.password } } : {};
+
+/** What an environment says of its network holds for a new address too. */
+export const networkOf = (layers: Layers): Keys =>
+  Object.fromEntries(
+    layers
+      .toReversed()
+      .flatMap((layer) => [...layer])
+      .flatMap(([key, { value }]) => (value && /^(timeout|proxy|no_proxy|ca_file)$/.test(key) ? [[key, value]] : [])),
+  );
 
 export const trialOf = (keys: Keys, passwords: StoredPasswords = {}): EditorSettings => ({
   environments: { [TRIAL]: keys },

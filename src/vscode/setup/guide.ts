@@ -8,8 +8,8 @@ import { plain } from '../labels.ts';
 import { tryEntry } from './entries.ts';
 import { askAddress, askLogin, explain, staying } from './prompts.ts';
 
-export const guideIn = (editor: Editor): Guide => ({
-  test: (entry) => tryEntry(editor, entry),
+export const guideIn = (editor: Editor, env: string | undefined): Guide => ({
+  test: (entry) => tryEntry(editor, entry, env),
   askLogin: (before, asksName) => askLogin(before.address.split('?')[0]!, before, { asksName }),
   explain,
 
