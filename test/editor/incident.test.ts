@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { databaseKeys } from '../lab/seata/coordinator.ts';
-import { forwarder } from '../stand-ins/listen.ts';
+import { faultProxy, type FaultProxy } from '../stand-ins/fault-proxy.ts';
 import { seriousFindings } from '../support/accessibility.ts';
 import { armed } from '../support/approval-browser.ts';
 import { screenshot } from '../support/chromium.ts';
@@ -15,7 +15,7 @@ import { openWindow, type Window } from './window.ts';
 const { lab, run, play } = ownSeataLab();
 const owner = fileOwner();
 let editor: Window;
-let coordinator: Awaited<ReturnType<typeof forwarder>>;
+let coordinator: FaultProxy;
 let xid: string;
 
 const press = (name: string | RegExp) => editor.webview.getByRole('button', { name }).first().click();
@@ -37,7 +37,7 @@ const useKeys = (more: object) =>
 
 beforeAll(async () => {
   [xid] = await play('dirty-write');
-  coordinator = await forwarder(owner, lab.coordinator.url);
+  coordinator = await faultProxy(owner, lab.coordinator.url);
   editor = await openWindow(owner);
   await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
 });
@@ -213,7 +213,7 @@ test('locks are grouped by table, and each view has a search and copies several 
 test('a server that goes away is a row with the cause, and comes back by itself', async () => {
   await useKeys({});
   await refreshEvery(1);
-  coordinator.setUp(false);
+  await coordinator.set('killed');
   await editor.row('Transactions', /^Cannot reach/).waitFor();
   await editor.row('Locks', /^Try Again/).waitFor();
   await press('Refresh');
@@ -224,7 +224,7 @@ test('a server that goes away is a row with the cause, and comes back by itself'
   expect(await seriousFindings(editor.webview)).toEqual([]);
   await screenshot(editor.page, 'server-gone');
 
-  coordinator.setUp(true);
+  await coordinator.set('none');
   await editor.row('Transactions', /changePhone/).waitFor();
   await press(/^(Refresh|Try Again)/);
   await verdict('Nothing is wrong');

@@ -49,29 +49,55 @@ export async function freePort(): Promise<number> {
   }
 }
 
+const newest = new Map<string, Server>();
+
+/** The last server of this name that this process started. */
+export const serverNamed = (name: string) => newest.get(name)!;
+
 /** A server that the lab started. It is killed when disposed, and at the latest when this process exits. */
 export class Server {
   readonly name: string;
-  readonly child: ChildProcess;
+  child!: ChildProcess;
   output = '';
-  readonly #ended: Promise<unknown>;
-  readonly #kill: () => void;
+  #ended!: Promise<unknown>;
+  #ready: RegExp | undefined;
+  readonly #command: [program: string, args: string[], options: SpawnOptions];
+  readonly #kill = () => this.signal('SIGKILL');
 
   constructor(name: string, program: string, args: string[], options: SpawnOptions = {}) {
     this.name = name;
-    this.child = spawn(program, args, options);
+    this.#command = [program, args, options];
+    newest.set(name, this);
+    this.#start();
+  }
+
+  #start(): void {
+    this.output = '';
+    this.child = spawn(...this.#command);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => (this.output = (this.output + text).slice(-50_000)));
     }
-    // A detached child leads a process group, which holds the processes that it started.
-    this.#kill = () => (options.detached ? process.kill(-this.child.pid!, 'SIGKILL') : this.child.kill('SIGKILL'));
     running.add(this.#kill);
     this.#ended = once(this.child, 'exit')
       .catch((error: Error) => (this.output += error.message))
       .finally(() => running.delete(this.#kill));
   }
 
+  signal(name: NodeJS.Signals): void {
+    // A detached child leads a process group, which holds the processes that it started.
+    if (this.#command[2].detached) process.kill(-this.child.pid!, name);
+    else this.child.kill(name);
+  }
+
+  /** Runs the same command again, and waits for what was first waited for. */
+  async restart(): Promise<void> {
+    await this[Symbol.asyncDispose]();
+    this.#start();
+    await this.printed(this.#ready!);
+  }
+
   async printed(pattern: RegExp, seconds = 240): Promise<RegExpExecArray> {
+    this.#ready ??= pattern;
     const deadline = Date.now() + seconds * 1000;
     for (;;) {
       const match = pattern.exec(this.output);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage } from 'node:http';
-import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { showAddress } from '../../src/core/config/values.ts';
 
@@ -39,21 +39,4 @@ export async function httpServer(owner: AsyncDisposableStack, handle: Handler, p
       .catch(() => response.destroy());
   });
   return { ...(await listen(owner, server, port)), requests };
-}
-
-/** Stands before a real server on loopback, and can make it go away and come back. `bytes` counts what clients sent. */
-export async function forwarder(owner: AsyncDisposableStack, target: string) {
-  const open = new Set<Socket>();
-  const state = { isUp: true, bytes: 0 };
-  const { url } = await tcpServer(owner, (client) => {
-    if (!state.isUp) return void client.resetAndDestroy();
-    const server = connect(Number(new URL(target).port), '127.0.0.1').on('error', () => client.destroy());
-    open.add(client.on('close', () => server.destroy()).on('data', ({ length }) => (state.bytes += length)));
-    client.pipe(server).pipe(client);
-  });
-  function setUp(isUp: boolean): void {
-    state.isUp = isUp;
-    for (const client of open) client.destroy();
-  }
-  return { url, setUp, bytes: () => state.bytes };
 }

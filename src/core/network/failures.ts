@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { sentences } from '../text/sentences.ts';
 import { MAX_REPLY_MB } from './dispatchers.ts';
+import { brokeOff, isHangUp } from './hang-up.ts';
 import type { Route } from './proxy.ts';
 import { certificateProblem } from './trust.ts';
 
@@ -11,8 +12,7 @@ const isGarbled = (error: unknown) =>
   codeOf(error).startsWith('HPE_') || (error instanceof Error && error.name === 'HTTPParserError');
 
 /** Seata 2.4's NamingServer now and then garbles a forwarded reply, and any server may drop an idle connection. */
-export const isPassing = (error: unknown) =>
-  isGarbled(error) || ['UND_ERR_SOCKET', 'ECONNRESET'].includes(codeOf(error));
+export const isPassing = (error: unknown) => isGarbled(error) || isHangUp(error);
 
 /** A proxy that forwards gives its own failures as replies. Squid marks them. */
 export const isProxyFailure = (status: number, headers: IncomingHttpHeaders) =>
@@ -29,6 +29,7 @@ export function networkProblem(base: string, error: unknown): Problem {
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     return new Problem('limit', t`${base} sent a reply of over ${MAX_REPLY_MB} MB.`, t`Narrow the query.`);
   }
+  if (isHangUp(error)) return brokeOff(base);
   if (isGarbled(error)) {
     return new Problem('bad-reply', t`${base} does not speak HTTP.`, t`Check the port in the address.`);
   }
