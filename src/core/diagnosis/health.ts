@@ -1,5 +1,6 @@
 // The state of every cluster of an environment.
 import { t } from '@vscode/l10n';
+import { sql } from '../database/sql.ts';
 import type { Context } from '../pipeline/context.ts';
 import { attempt, isProblem } from '../problem.ts';
 import type { Cluster } from '../seata/cluster.ts';
@@ -133,6 +134,19 @@ async function problemsOf({ nodes, namingServer }: Cluster): Promise<string[]> {
   return isProbed && problems.length === nodes.length ? [] : problems.map(({ message }) => message);
 }
 
+/** With nothing stuck, no diagnosis would read these, and one that is down would pass for healthy. */
+async function silentDatabases(context: Context, clusters: Cluster[]): Promise<Gap[]> {
+  const { env, signal } = context;
+  const probes = [
+    ...env.databases.map(async (login) => (await context.database(login)).read(sql`SELECT 1`, signal)),
+    ...clusters.map(async ({ store }) => store?.hasAny(undefined, signal)),
+  ];
+  const answers = await Promise.all(probes.map(attempt<unknown>));
+  return answers
+    .filter(isProblem)
+    .flatMap((problem) => (problem.kind === 'unsupported' ? [] : failure(problem.toJSON())));
+}
+
 export type Health = Awaited<ReturnType<typeof checkHealth>>;
 
 export async function checkHealth(context: Context) {
@@ -140,16 +154,17 @@ export async function checkHealth(context: Context) {
   const topology = await seata.topology(context.signal);
   const { sources, gaps } = await seata.clusters(undefined, context.signal);
   const scope = { context, sources, gaps: gaps.map(partial) };
-  const [problems, checked, hot] = await Promise.all([
+  const [problems, checked, hot, silent] = await Promise.all([
     Promise.all(topology.clusters.map(problemsOf)),
     Promise.all(sources.map((source) => checkCluster(scope, source))),
     hottestRows(context),
+    silentDatabases(context, topology.clusters),
   ]);
   const down = topology.clusters.flatMap(({ label }, at) =>
     problems[at]!.map((problem) => ({ cluster: label, problem })),
   );
   const clusters = checked.flatMap(({ cluster, report }) => (report ? { cluster, ...report } : []));
-  const notChecked = distinctGaps([...scope.gaps, ...checked.flatMap((one) => one.gaps), ...hot.gaps]);
+  const notChecked = distinctGaps([...scope.gaps, ...checked.flatMap((one) => one.gaps), ...hot.gaps, ...silent]);
   const needsAttention = down.length > 0 || clusters.some(({ stuck, undiagnosed }) => stuck.length + undiagnosed > 0);
   const verdict: 'attention' | 'unknown' | 'healthy' = needsAttention
     ? 'attention'

@@ -14,8 +14,8 @@ import { applyChange } from './store-change.ts';
 const FORWARDING_LIMIT_MS = 4500;
 
 export interface Delivery {
-  /** `unheard` means that it may still take effect. */
-  answer: 'accepted' | 'rejected' | 'unheard';
+  /** `unheard` means that it may still take effect, and `logged-out` that it never reached the coordinator's code. */
+  answer: 'accepted' | 'rejected' | 'unheard' | 'logged-out';
   words?: string | undefined;
 }
 
@@ -29,6 +29,7 @@ async function ask(
   const started = performance.now();
   const reply = await attempt(endpoint.sendOnce(kind === 'delete' ? 'DELETE' : 'PUT', query));
   if (isProblem(reply)) return { answer: 'unheard', words: reply.message };
+  if (reply.status === 401) return { answer: 'logged-out', words: t`${endpoint.url} answered HTTP ${reply.status}.` };
   const json = jsonOf(reply);
   if (reply.status === 200 && isRecord(json) && typeof json.code === 'string') {
     return json.code === '200'

@@ -54,6 +54,7 @@ export function judge(request: Request, target: Target, { answer }: Delivery, no
     return open('unknown', t`It was sent, and the state could not be read back. Look before you repeat it.`);
   const done = reached(request, target, now);
   if (done) return settled('done', done);
+  if (answer === 'logged-out') return settled('failed', t`The login had expired, so it was refused. Call again.`);
   if (answer === 'unheard')
     return open(
       'unknown',

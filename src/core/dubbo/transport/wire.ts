@@ -14,6 +14,8 @@ import { Turns } from './turns.ts';
 
 /** How many providers are tried for a connection. They share the timeout. */
 const MAX_CONNECT_TRIES = 3;
+/** A frozen provider still accepts connections, and stays registered for a while. So one that failed goes last. */
+const PASSED_OVER_MS = 60_000;
 
 let triple: Protocol | undefined;
 const protocolOf = async ({ protocol }: Provider): Promise<Protocol> =>
@@ -49,6 +51,7 @@ export class Wire {
   readonly timeout: number;
   readonly #addressMap: AddressMap;
   readonly #turns = new Turns();
+  readonly #failedAt = new Map<string, number>();
 
   constructor(addressMap: AddressMap, timeout: number) {
     this.#addressMap = addressMap;
@@ -61,7 +64,10 @@ export class Wire {
     const send: Sender['send'] = async (zone, signal) => {
       const { provider, channel } = await this.connectToOne(providers, Math.min(this.timeout, invocation.timeout));
       const started = performance.now();
-      const reply = await channel.call(provider, invocation, signal);
+      const reply = await channel.call(provider, invocation, signal).catch((error: unknown) => {
+        if (isProblem(error) && error.kind === 'timeout') this.#failedAt.set(showAddress(provider), Date.now());
+        throw error;
+      });
       const elapsedMs = Math.round(performance.now() - started);
       const classes = call.definition?.classes ?? new Map();
       const read = (mostItems?: number) => toJson(reply(mostItems), call.method.returns, classes, zone, mostItems);
@@ -75,15 +81,23 @@ export class Wire {
 
   /** Moving on to another provider is safe only here, before anything is written. */
   async connectToOne(providers: Provider[], timeout: number) {
-    const tries = providers.slice(0, MAX_CONNECT_TRIES);
+    const tries = this.#likeliestFirst(providers).slice(0, MAX_CONNECT_TRIES);
     const failures: Problem[] = [];
     for (const provider of tries) {
       const protocol = await protocolOf(provider);
       const channel = await attempt(protocol.connect(this.#reachable(provider), Math.ceil(timeout / tries.length)));
       if (!isProblem(channel)) return { provider, channel };
       failures.push(channel);
+      this.#failedAt.set(showAddress(provider), Date.now());
     }
     throw joinProblems(failures);
+  }
+
+  #likeliestFirst(providers: Provider[]): Provider[] {
+    for (const [address, time] of this.#failedAt)
+      if (time < Date.now() - PASSED_OVER_MS) this.#failedAt.delete(address);
+    const failedAt = (provider: Provider) => this.#failedAt.get(showAddress(provider)) ?? 0;
+    return providers.toSorted((a, b) => failedAt(a) - failedAt(b));
   }
 
   #reachable({ host, port }: Address): Address {
