@@ -174,7 +174,7 @@ test('prompt arguments complete from what is stuck and locked, and a failure is 
     values: [many.transactions[0].xid],
     hasMore: true,
   });
-  await expect(complete('triage', 'clue', '', { env: 'gone' })).rejects.toThrow('Cannot reach');
+  await expect(complete('triage', 'clue', '', { env: 'gone' })).rejects.toThrow('closed the connection');
   await expect(complete('health', 'pk', '')).rejects.toThrow('has no argument pk');
 });
 
