@@ -1,4 +1,5 @@
 // Each server under each fault, on a new and on a used connection. Every case has a proxy and an environment of its own.
+import pLimit from 'p-limit';
 import { beforeAll, describe, expect, inject, test, vi } from 'vitest';
 import { psql, startPostgresql } from '../lab/postgresql.ts';
 import { createStore, databaseKeys } from '../lab/seata/coordinator.ts';
@@ -131,6 +132,8 @@ const connections = ['new', 'used'];
 const others = ['lagging', 'forgotten', 'every step'];
 const envOf = (...parts: string[]) => parts.join(' ').replace(/\W+/g, '-');
 const proxies = new Map<string, FaultProxy>();
+/** Calls that must succeed take turns: a dozen logins at once would outlast the timeout on a busy machine. */
+const inTurn = pLimit(1);
 const owner = fileOwner();
 let mcp: Awaited<ReturnType<typeof longLivedTxLens>>;
 
@@ -179,22 +182,22 @@ describe.for(Object.entries(subjects))('%s', ([name, subject]) => {
     '%s, on a %s connection, is reported, and the next call is right',
     async ([fault, connection]) => {
       const { proxy, ask } = setUp(fault, connection);
-      if (connection === 'used') expectRight(await ask(warmUp), subject.warmUp ? /lab\./ : right);
+      if (connection === 'used') expectRight(await inTurn(ask, warmUp), subject.warmUp ? /lab\./ : right);
       await proxy.set(fault);
       const cause =
         fault === 'killed' && connection === 'used' ? new RegExp(`ECONNREFUSED|${brokenOff.source}`) : causes[fault];
       underFault(await ask(), proxy.address, cause);
       await proxy.set('none');
-      expectRight(await ask(), right);
+      expectRight(await inTurn(ask), right);
     },
   );
 
   test.concurrent('whose open connections all fall silent costs one call', async () => {
     const { proxy, ask } = setUp('forgotten');
-    await Promise.all(Array.from({ length: 4 }, () => ask(warmUp)));
+    await inTurn(() => Promise.all(Array.from({ length: 4 }, () => ask(warmUp))));
     proxy.forget();
     underFault(await ask(), proxy.address, late);
-    expectRight(await ask(), right);
+    expectRight(await inTurn(ask), right);
   });
 
   test.concurrent('cut off at any step of its replies is reported, or the answer is right', async () => {
@@ -202,7 +205,7 @@ describe.for(Object.entries(subjects))('%s', ([name, subject]) => {
     for (let spare = 0; spare < 12; spare++) {
       await proxy.set('killed');
       await proxy.set('cut', spare);
-      const reply = await ask();
+      const reply = await inTurn(ask);
       if (!brokenOff.test(reply.text)) expectRight(reply, right);
       else if (subject.underFault) underFault(reply, proxy.address, brokenOff);
       else expectMarked(/\nNext: |INCOMPLETE/)(reply, proxy.address, brokenOff);
