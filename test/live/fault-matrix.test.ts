@@ -202,13 +202,16 @@ describe.for(Object.entries(subjects))('%s', ([name, subject]) => {
 
   test.concurrent('cut off at any step of its replies is reported, or the answer is right', async () => {
     const { proxy, ask } = setUp('every step');
+    const replies: string[] = [];
     for (let spare = 0; spare < 12; spare++) {
       await proxy.set('killed');
       await proxy.set('cut', spare);
       const reply = await inTurn(ask);
+      replies.push(reply.text);
       if (!brokenOff.test(reply.text)) expectRight(reply, right);
       else if (subject.underFault) underFault(reply, proxy.address, brokenOff);
       else expectMarked(/\nNext: |INCOMPLETE/)(reply, proxy.address, brokenOff);
     }
+    expect(replies[0]).toMatch(brokenOff);
   });
 });
