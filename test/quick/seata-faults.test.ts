@@ -106,7 +106,7 @@ async function throughProxy(intercept: (url: URL) => Answer | void, store = gene
 test('a failure on a later page leaves a result that says what is missing', async () => {
   const { text } = await throughProxy((url) => (url.searchParams.get('pageNum') === '6' ? [500] : undefined));
   expect(await text('queryGlobalLock', { pk: '3' })).toMatch(
-    /^At least 0 locks.*\nINCOMPLETE: Read 400 of 1000 rows.*HTTP 500/,
+    /^At least 0 locks.*\nINCOMPLETE: Read 388 of 1000 rows.*HTTP 500/,
   );
 });
 

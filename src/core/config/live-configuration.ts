@@ -1,8 +1,9 @@
-import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, statSync, unwatchFile, watchFile, type Stats } from 'node:fs';
 import { codeOf } from '../problem.ts';
 import { Configuration } from './configuration.ts';
 import { configurationFiles } from './files.ts';
 import { asNotepadNames, readProperties } from './properties.ts';
+import { changesAgain, hasLost, QUIET_MS } from './saving.ts';
 import type { Source } from './source.ts';
 
 function fingerprint(path: string): string {
@@ -22,10 +23,12 @@ export class LiveConfiguration {
   readonly #files: [string, ...string[]];
   readonly #required: boolean;
   readonly #listeners = new Set<() => void>();
-  readonly #look = () => void this.current();
+  /** No call is waiting, so a file that may be half-written is looked at later. */
+  readonly #look = (now: Stats, before: Stats) =>
+    void setTimeout(() => this.current(), now.size < before.size ? QUIET_MS : 0).unref();
   #editor: Source | undefined;
   #readsFiles = true;
-  #loaded: { fingerprint: string; configuration: Configuration } | undefined;
+  #loaded: { fingerprint: string; configuration: Configuration; files: Source[] } | undefined;
 
   constructor(file?: string) {
     this.#required = file !== undefined;
@@ -70,10 +73,13 @@ export class LiveConfiguration {
   #reload(now: string): Configuration {
     const before = this.#loaded?.configuration;
     const files = this.#readsFiles ? this.#files.map((file) => readProperties(file, { required: this.#required })) : [];
+    const latest = () => this.#files.map(fingerprint).join();
+    const shortened = this.#files.filter((_, at) => hasLost(files[at], this.#loaded?.files[at]));
+    if (shortened.some((file) => changesAgain(file, () => latest() !== now))) return this.#reload(latest());
     const sources = this.#editor ? [this.#editor, ...files] : files;
     const origin = this.#required ? { configFile: this.#files[0] } : { dubboMcp: files[1] };
     const configuration = new Configuration(sources, this.#files[0], origin);
-    this.#loaded = { fingerprint: now, configuration };
+    this.#loaded = { fingerprint: now, configuration, files };
     if (before && before.active !== configuration.active) this.activeChanges++;
     if (before) for (const listener of this.#listeners) listener();
     return configuration;

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import type { DatabaseLogin } from '../config/evidence-sources.ts';
 import { showDatabase, type Dialect, type JdbcAddress } from '../config/jdbc.ts';
+import { brokeOff, isHangUp } from '../network/hang-up.ts';
 import { authorities, certificateProblem } from '../network/trust.ts';
 import { attempt, codeOf, isProblem, Problem } from '../problem.ts';
 import { SharedReads } from '../shared-reads.ts';
@@ -73,9 +74,10 @@ export class Database {
     const hadIdle = this.#idle.size > 0;
     const result = await attempt(once());
     if (!isProblem(result)) return result;
-    if (!hadIdle || result.kind !== 'unreachable') throw result;
-    // The server may have dropped the idle connections without our noticing.
+    if (result.kind !== 'unreachable' && result.kind !== 'timeout') throw result;
+    // The server or a firewall may have dropped the idle connections without our noticing.
     for (const link of this.#idle) link.socket.destroy();
+    if (!hadIdle || result.kind === 'timeout') throw result;
     return once();
   }
 
@@ -189,6 +191,7 @@ export class Database {
       case 'server':
         return new Problem('server', t`${label} reported an error.`, t`Its own words say why.`, message);
       case undefined: {
+        if (isHangUp(error)) return brokeOff(label);
         const next = t`Check that it is running, that the address and port are right, and that this machine can reach it.`;
         return (
           certificateProblem(label, error) ??

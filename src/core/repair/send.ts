@@ -9,6 +9,8 @@ import { findingsOf } from '../diagnosis/diagnose.ts';
 import { harmless, type Cause } from '../diagnosis/rules/finding.ts';
 import type { Sending } from '../operations/operation.ts';
 import type { Context } from '../pipeline/context.ts';
+import { admitChange } from '../pipeline/policy.ts';
+import { toProblem } from '../problem.ts';
 import { deliver, type Delivery } from './delivery.ts';
 import { judge, wasLeftUndone, type Outcome, type Verdict } from './outcome.ts';
 import type { LeftOut, Target } from './plan.ts';
@@ -46,6 +48,16 @@ interface Sent {
 }
 
 const notSent = (xid: string, summary: string): Result => ({ xid, outcome: 'not-sent', summary });
+
+/** A set takes time, in which the user may turn readonly on to stop it. */
+function refusalNow(context: Context): string | undefined {
+  try {
+    admitChange(context.afresh().env, 'seata');
+    return undefined;
+  } catch (error) {
+    return toProblem(error).message;
+  }
+}
 
 /** Waits for as long as results keep coming in. */
 async function settle(request: Request, sent: Sent[], scope: Scope, onProgress: Sending['onProgress']): Promise<void> {
@@ -116,6 +128,11 @@ export async function sendAll(
 
   for (const [at, target] of targets.entries()) {
     const { xid } = target.found;
+    const refusal = refusalNow(context);
+    if (refusal) {
+      skipped.push(notSent(xid, refusal));
+      continue;
+    }
     const isDown =
       sent.length >= MAX_UNHEARD && sent.slice(-MAX_UNHEARD).every(({ delivery }) => delivery.answer === 'unheard');
     const now = context.signal.aborted || isDown ? undefined : await lookUp(scope, xid, WHOLE_EXTENT.rows);

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { attempt, isProblem } from '../problem.ts';
 import { ask, isFromDatabase, type Answer, type Parameters } from './cluster.ts';
+import { overlappingPages } from './overlapping-pages.ts';
 import type { Stored, Table } from './records.ts';
 
 export interface Scan<Row> {
@@ -49,31 +50,37 @@ export async function scanStore<Row extends Stored>(
     const pages = Math.ceil(total / pageSize);
     const last = Math.min(pages, MAX_PAGES);
     const first = Math.max(1, last - Math.ceil(sample / pageSize) + 1);
-    const seen = new Set<string>();
-    let shrank = false;
-    for (let start = first; start <= last; start += AT_ONCE) {
+    const spans = overlappingPages((first - 1) * pageSize, Math.min(total, last * pageSize), pageSize, MAX_PAGES);
+    const seen = new Map<string, Row>();
+    let previous = new Set<string>();
+    let slipped = false;
+    for (let start = 0; start < spans.length; start += AT_ONCE) {
       if (Date.now() > deadline) return { stopped: t`Reading on would take over ${BUDGET_MS / 1000} s.` };
-      const numbers = Array.from({ length: Math.min(AT_ONCE, last - start + 1) }, (_, index) => start + index);
-      const asked = numbers.map((pageNum) => ask(head.route, table, { ...parameters, pageNum, pageSize }, signal));
+      const asked = spans
+        .slice(start, start + AT_ONCE)
+        .map((span) =>
+          ask(head.route, table, { ...parameters, pageNum: span.pageNum, pageSize: span.pageSize }, signal),
+        );
       const batch = await attempt(Promise.all(asked));
       if (isProblem(batch)) return { stopped: batch.message };
-      for (const page of batch) {
+      for (const [at, page] of batch.entries()) {
         // When a row goes, those behind it move up, and one may cross into a page that was already read.
-        shrank ||= page.total < total;
-        total = page.total;
+        const keys = new Set(page.data.map(table.key));
+        slipped ||= page.total < total || (spans[start + at]!.overlaps && keys.isDisjointFrom(previous));
+        [total, previous] = [page.total, keys];
         for (const row of page.data) {
           const key = table.key(row);
-          seen.add(key);
+          seen.set(key, row);
           found.set(key, row);
         }
       }
-      if (inDatabase && isEnough?.([...found.values()])) return 'enough';
+      if (inDatabase && isEnough?.([...seen.values()])) return slipped ? 'moved' : 'enough';
       const oldest = batch.at(-1)!.data.at(-1);
-      if (inDatabase && first === 1 && oldest && isPastRange?.(oldest)) return shrank ? 'moved' : 'whole';
+      if (inDatabase && first === 1 && oldest && isPastRange?.(oldest)) return slipped ? 'moved' : 'whole';
     }
     if (first > 1 || last < pages) return { stopped: t`That is the most that one call reads.` };
     // One page is one moment, however busy the store is.
-    return seen.size >= total && (!shrank || pages === 1) ? 'whole' : 'moved';
+    return seen.size >= total && (!slipped || pages === 1) ? 'whole' : 'moved';
   }
 
   let result = await pass(inDatabase ? MAX_PAGE_SIZE : FILE_PAGE_SIZE);

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { SeataSettings } from '../config/environment.ts';
-import { attempt, isProblem, Problem } from '../problem.ts';
+import { attempt, isProblem, joinProblems, Problem } from '../problem.ts';
 import { listed } from '../text/suggest.ts';
 import { Cluster, type TcNode } from './cluster.ts';
 import { Endpoint } from './endpoint.ts';
@@ -51,7 +51,7 @@ export class Seata {
   async #survey(signal: AbortSignal): Promise<Topology> {
     const looks = await Promise.all(this.#endpoints.map((endpoint) => attempt(this.#look(endpoint, signal))));
     const failures = looks.filter(isProblem);
-    if (failures.length === looks.length && this.#stores.length === 0) throw failures[0]!;
+    if (failures.length === looks.length && this.#stores.length === 0) throw joinProblems(failures);
 
     const clusters = new Set<Cluster>();
     const direct: TcNode[] = [];
