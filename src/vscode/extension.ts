@@ -19,7 +19,7 @@ import { registerWatch } from './watch.ts';
 export function activate(context: vscode.ExtensionContext): void {
   if (vscode.l10n.bundle) config({ contents: vscode.l10n.bundle });
   const engine = new Engine(context, () => settingsWithPasswords(context.secrets));
-  const editor: Editor = { context, engine, configuration: new LiveConfiguration() };
+  const editor: Editor = { context, engine, configuration: new LiveConfiguration(undefined, { onlyDraws: true }) };
   context.subscriptions.push(engine, followSettings(editor));
   const calls = registerInvoke(editor);
   context.subscriptions.push(

@@ -22,6 +22,7 @@ export class LiveConfiguration {
   activeChanges = 0;
   readonly #files: [string, ...string[]];
   readonly #required: boolean;
+  readonly #onlyDraws: boolean;
   readonly #listeners = new Set<() => void>();
   /** No call is waiting, so a file that may be half-written is looked at later. */
   readonly #look = (now: Stats, before: Stats) =>
@@ -30,7 +31,9 @@ export class LiveConfiguration {
   #readsFiles = true;
   #loaded: { fingerprint: string; configuration: Configuration; files: Source[] } | undefined;
 
-  constructor(file?: string) {
+  /** One that only draws does not wait for a file that is being saved: no guard rests on it, and its thread is shared. */
+  constructor(file?: string, { onlyDraws = false } = {}) {
+    this.#onlyDraws = onlyDraws;
     this.#required = file !== undefined;
     this.#files = configurationFiles(file);
   }
@@ -74,7 +77,7 @@ export class LiveConfiguration {
     const before = this.#loaded?.configuration;
     const files = this.#readsFiles ? this.#files.map((file) => readProperties(file, { required: this.#required })) : [];
     const latest = () => this.#files.map(fingerprint).join();
-    const shortened = this.#files.filter((_, at) => hasLost(files[at], this.#loaded?.files[at]));
+    const shortened = this.#files.filter((_, at) => !this.#onlyDraws && hasLost(files[at], this.#loaded?.files[at]));
     if (shortened.some((file) => changesAgain(file, () => latest() !== now))) return this.#reload(latest());
     const sources = this.#editor ? [this.#editor, ...files] : files;
     const origin = this.#required ? { configFile: this.#files[0] } : { dubboMcp: files[1] };
