@@ -7,7 +7,7 @@ import { databaseKeys } from '../test/lab/seata/coordinator.ts';
 import { createShopDatabases } from '../test/lab/seata/shop.ts';
 import { cli } from '../test/support/mcp.ts';
 import { without } from '../test/support/scenarios.ts';
-import { inTurns, peakMegabytes, within, type Figure } from './measure.ts';
+import { inTurns, peakMegabytes, tenfold, within, type Figure, type Reading } from './measure.ts';
 import { directReader } from './seata.ts';
 import type { Setting } from './setting.ts';
 
@@ -36,6 +36,7 @@ export async function* diagnosis(setting: Setting): AsyncGenerator<Figure> {
   const everything = await agent({ ...environment, ...evidenceSources });
   const noLogs = await agent({ ...environment, ...without(evidenceSources, /logs$/) });
 
+  const byRows: Reading[] = [];
   for (const rows of [1, 100, 1000]) {
     const xid = await breakThreeBranches(setting, rows);
     const query = () =>
@@ -43,7 +44,9 @@ export async function* diagnosis(setting: Setting): AsyncGenerator<Figure> {
     const turns = (ask: typeof noLogs.ask) =>
       inTurns(rows > 1 ? 30 : 300, rows > 1 ? 10 : 1500, () => ask('diagnoseTransaction', { xid }), query);
     if (rows > 1) {
-      yield { measure: `Diagnosis, ${rows} rows in a branch`, ...(await turns(everything.ask)), ...slowest };
+      const times = await turns(everything.ask);
+      byRows.push({ times: times.ours, tokens: countTokens(await everything.ask('diagnoseTransaction', { xid })) });
+      yield { measure: `Diagnosis, ${rows} rows in a branch`, ...times, ...slowest };
       continue;
     }
     yield within(
@@ -70,6 +73,7 @@ export async function* diagnosis(setting: Setting): AsyncGenerator<Figure> {
       unit: 'ms',
     };
   }
+  yield* tenfold('The same', 'with 100 rows', byRows[0], byRows[1]);
 }
 
 export async function* health(setting: Setting): AsyncGenerator<Figure> {
@@ -84,6 +88,7 @@ export async function* health(setting: Setting): AsyncGenerator<Figure> {
   });
   await breakThreeBranches(setting);
 
+  const smaller = new Map<string, Reading>();
   for (const count of [10_000, 100_000]) {
     // Status 11 is as finished as 2 or 4, and the coordinator leaves it alone while we measure.
     await connection.query(`INSERT IGNORE INTO global_table SELECT CONCAT('127.0.0.2:8091:', seq), seq, 11, 'order-service',
@@ -125,11 +130,13 @@ export async function* health(setting: Setting): AsyncGenerator<Figure> {
         unit: 'ms',
         target: isTarget ? 2 : undefined,
       };
-      if (isTarget)
-        yield* [
-          within('Its reply', countTokens(reply), 1500, 'tokens'),
-          within('Its peak memory', peakMegabytes(pid), 200, 'MB'),
-        ];
+      const reading = { times: times.ours, tokens: countTokens(reply) };
+      if (isTarget) {
+        yield* tenfold('The same', 'on 10000', smaller.get(name)!, reading);
+        yield within('The same', reading.tokens, 1500, 'tokens');
+        yield within('Its peak memory', peakMegabytes(pid), 200, 'MB');
+      }
+      smaller.set(name, reading);
     }
   }
   await connection.end();

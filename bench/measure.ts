@@ -10,6 +10,8 @@ export interface Figure {
   unit: 'ms' | 'MB' | 'tokens';
   /** The most that ours may be, as a multiple of the baseline. */
   target?: number;
+  /** The most that ours may be above the baseline. */
+  margin?: number;
 }
 
 const quantile = (samples: number[], share: number) =>
@@ -44,22 +46,47 @@ export async function inARow(runs: number, warmUps: number, action: () => Promis
   return samples.slice(warmUps);
 }
 
-/** Takes turns, so that whatever else the machine does falls on both alike. */
-export async function inTurns(
+/** Takes turns, so that whatever else the machine does falls on all alike. */
+export async function inRounds<Name extends string>(
   runs: number,
   warmUps: number,
-  ours: () => Promise<unknown>,
-  baseline: () => Promise<unknown>,
+  actions: Record<Name, () => Promise<unknown>>,
 ) {
-  const samples = { ours: [] as number[], baseline: [] as number[] };
+  const names = Object.keys(actions) as Name[];
+  const samples = Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<Name, number[]>;
   for (let run = -warmUps; run < runs; run++) {
-    const times = [await timed(ours), await timed(baseline)];
-    if (run < 0) continue;
-    samples.ours.push(times[0]);
-    samples.baseline.push(times[1]);
+    for (const name of names) {
+      const time = await timed(actions[name]);
+      if (run >= 0) samples[name].push(time);
+    }
   }
   return samples;
 }
+
+export const inTurns = (runs: number, warmUps: number, ours: () => Promise<unknown>, baseline: () => Promise<unknown>) =>
+  inRounds(runs, warmUps, { ours, baseline });
+
+/** A figure at its median, and again at its 95th percentile. */
+export const atBothPercentiles = (figure: Figure): Figure[] => [
+  { ...figure, measure: `${figure.measure}, p50` },
+  {
+    ...figure,
+    measure: 'The same, p95',
+    ours: [quantile(figure.ours, 0.95)],
+    baseline: [quantile(figure.baseline, 0.95)],
+  },
+];
+
+export interface Reading {
+  times: number[];
+  tokens: number;
+}
+
+/** Ten times the input may take ten times as long. The reply may grow only by its longer numbers. */
+export const tenfold = (measure: string, beside: string, small: Reading, large: Reading): Figure[] => [
+  { measure, ours: large.times, baseline: small.times, beside, unit: 'ms', target: 10 },
+  { measure: 'Its reply', ours: [large.tokens], baseline: [small.tokens], beside, unit: 'tokens', target: 1.1 },
+];
 
 const round = (value: number) => (value >= 100 ? value.toFixed(0) : String(Number(value.toPrecision(3))));
 
@@ -70,8 +97,16 @@ function spread(samples: number[], unit: string): string {
 
 export const tableHead = '| Measure | TxLens | Beside | Baseline | Ratio | Target |\n|---|---|---|---|---|---|';
 
-export function tableRow({ measure, ours, baseline, beside, unit, target }: Figure): string {
-  const ratio = quantile(ours, 0.5) / quantile(baseline, 0.5);
-  const verdict = target === undefined ? '' : `${target}x: ${ratio <= target ? 'met' : 'missed'}`;
-  return `| ${measure} | ${spread(ours, unit)} | ${beside} | ${spread(baseline, unit)} | ${ratio.toFixed(2)}x | ${verdict} |`;
+export function tableRow({ measure, ours, baseline, beside, unit, target, margin }: Figure): string {
+  const [our, their] = [quantile(ours, 0.5), quantile(baseline, 0.5)];
+  const verdict = (goal: string, isMet: boolean) => `${goal}: ${isMet ? 'met' : 'missed'}`;
+  const cells = [measure, spread(ours, unit), beside, spread(baseline, unit)];
+  const ratio = `${(our / their).toFixed(2)}x`;
+  if (margin !== undefined) {
+    const difference = `${our < their ? '' : '+'}${(our - their).toFixed(2)} ${unit}`;
+    cells.push(`${ratio}, ${difference}`, verdict(`+${margin} ${unit}`, our - their <= margin));
+  } else {
+    cells.push(ratio, target === undefined ? '' : verdict(`${round(target)}x`, our / their <= target));
+  }
+  return `| ${cells.join(' | ')} |`;
 }

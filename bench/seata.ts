@@ -1,67 +1,111 @@
 import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
 import { request } from 'undici';
-import { inTurns, type Figure } from './measure.ts';
+import { statusesOf } from '../src/core/seata/attention.ts';
+import { sql } from '../test/lab/mariadb.ts';
+import { variedRows } from '../test/lab/seata/varied-rows.ts';
+import { atBothPercentiles, inARow, inRounds, inTurns, tenfold, type Figure, type Reading } from './measure.ts';
 import type { Setting } from './setting.ts';
+import { addRows } from './store-rows.ts';
 
-export async function directReader({ url, username, password }: Setting['coordinator']) {
-  const login = {
+type Login = Record<'url' | 'username' | 'password', string>;
+export type Agent = Awaited<ReturnType<Setting['agent']>>;
+type Direct = Awaited<ReturnType<typeof directReader>>;
+
+export async function logIn({ url, username, password }: Login): Promise<string> {
+  const { body } = await request(`${url}/api/v1/auth/login`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ username, password }),
-  };
-  const { data: authorization } = (await (await request(`${url}/api/v1/auth/login`, login)).body.json()) as {
-    data: string;
-  };
+  });
+  const { data } = (await body.json()) as { data: string | null };
+  if (!data) throw new Error(`${url} rejected the user name or password of ${username}.`);
+  return data;
+}
+
+export async function directReader(login: Login, routing: Record<string, string> = {}) {
+  const headers = { ...routing, authorization: await logIn(login) };
   return async (query: string) => {
-    const { statusCode, body } = await request(`${url}/api/v1/console/${query}`, { headers: { authorization } });
+    const { statusCode, body } = await request(`${login.url}/api/v1/console/${query}`, { headers });
     if (statusCode !== 200) throw new Error(`${query} gave HTTP ${statusCode}`);
     return body.text();
   };
 }
 
-const cases = [
-  ['20 transactions', 'queryGlobalSession', 'globalSession/query?pageNum=1&pageSize=20'],
-  ['20 locks', 'queryGlobalLock', 'globalLock/query?pageNum=1&pageSize=20'],
-  [
-    'Abnormal list, 20 with branches',
-    'getAbnormalSessions',
-    'globalSession/query?pageNum=1&pageSize=20&status=12&withBranch=true',
-  ],
+const page = 'query?pageNum=1&pageSize=20';
+export const listings = [
+  { measure: '20 transactions', tool: 'queryGlobalSession', query: `globalSession/${page}` },
+  { measure: '20 locks', tool: 'queryGlobalLock', query: `globalLock/${page}` },
+  { measure: 'Abnormal list', tool: 'getAbnormalSessions', query: `globalSession/${page}&withBranch=true` },
 ];
 
-export async function* seata({ coordinator, agent, fillStore }: Setting): AsyncGenerator<Figure> {
-  const { ask } = await agent();
-  const direct = await directReader(coordinator);
-  const sent = { beside: 'the request sent directly', unit: 'ms' } as const;
+/** Times a call beside its request and beside the floor, and in turns with Seata's own server where there is one. */
+export async function* warmFigures(
+  measure: string,
+  { client }: Agent,
+  calls: Record<'ours' | 'direct', () => Promise<unknown>> & { peer?: () => Promise<unknown> },
+): AsyncGenerator<Figure> {
+  const floor = () => client.ping().then(calls.direct);
+  const { ours, direct, floor: least, peer } = await inRounds(400, 800, { ...(calls as Required<typeof calls>), floor });
+  const figure = { measure: 'The same', ours, unit: 'ms' } as const;
+  yield* atBothPercentiles({ ...figure, measure, baseline: direct, beside: 'the request sent directly', margin: 0.5 });
+  yield* atBothPercentiles({ ...figure, baseline: least, beside: 'the floor: that and an MCP ping' });
+  if (peer) yield* atBothPercentiles({ ...figure, baseline: peer, beside: "Seata's MCP server", target: 0.5 });
+}
 
-  for (const [measure, tool, query] of cases) {
-    yield {
-      measure: `${measure}, warm`,
-      ...(await inTurns(
-        500,
-        1000,
-        () => ask(tool),
-        () => direct(query),
-      )),
-      ...sent,
-    };
-    const [ours, baseline] = [[countTokens(await ask(tool))], [countTokens(await direct(query))]];
+/** Leaves only so many varied transactions in the lab's store, and gives the newest one's xid. */
+async function fillVaried({ databasePort }: Setting, count: number): Promise<string> {
+  sql(databasePort, 'USE seata; TRUNCATE global_table; TRUNCATE branch_table; TRUNCATE lock_table');
+  const rows = variedRows(count);
+  await addRows(`mysql://lab:lab@127.0.0.1:${databasePort}/seata`, rows);
+  sql(databasePort, 'USE seata; ANALYZE TABLE global_table, branch_table, lock_table');
+  return rows.transactions[0].xid;
+}
+
+export async function* seata(setting: Setting): AsyncGenerator<Figure> {
+  const [agent, direct] = [await setting.agent(), await directReader(setting.coordinator)];
+  await fillVaried(setting, 20);
+  for (const { measure, tool, query } of listings) {
+    const calls = { ours: () => agent.ask(tool), direct: () => direct(query) };
+    yield* warmFigures(`${measure}, warm`, agent, calls);
+    const [ours, baseline] = [[countTokens(await calls.ours())], [countTokens(await calls.direct())]];
     yield { measure: 'Its reply', ours, baseline, beside: "the server's JSON", unit: 'tokens' };
   }
+  setting.fillStore(20);
+}
+
+/** The API takes one status at a time, so no client can list a large store's abnormal transactions with less. */
+const everyAbnormalStatus = (direct: Direct) =>
+  Promise.all(
+    Object.values(statusesOf)
+      .flat()
+      .map((status) => direct(`globalSession/${page}&withBranch=true&status=${status}`)),
+  );
+
+export async function* growth(setting: Setting): AsyncGenerator<Figure> {
+  const direct = await directReader(setting.coordinator);
+  const { ask } = await setting.agent();
+  const smaller = new Map<string, Reading>();
+
   for (const stored of [1000, 10_000]) {
-    fillStore(stored);
-    for (const [measure, tool, query] of cases) {
-      yield {
-        measure: `${measure}, of ${stored} stored`,
-        ...(await inTurns(
-          7,
-          2,
-          () => ask(tool),
-          () => direct(query),
-        )),
-        ...sent,
-      };
+    const xid = await fillVaried(setting, stored);
+    const cases = [
+      ...listings.map((listing) => ({ ...listing, input: {} })),
+      { measure: 'Diagnosis', tool: 'diagnoseTransaction', input: { xid }, query: undefined },
+      { measure: '`healthCheck`', tool: 'healthCheck', input: {}, query: undefined },
+    ];
+    for (const { measure: name, tool, input, query } of cases) {
+      const [measure, call] = [`${name}, of ${stored} failed`, () => ask(tool, input)];
+      const [runs, warmUps] = tool === 'healthCheck' ? [5, 1] : stored > 1000 ? [20, 3] : [40, 100];
+      const [beside, send] =
+        tool === 'getAbnormalSessions'
+          ? ['a request for each status, sent directly', () => everyAbnormalStatus(direct)]
+          : ['the request sent directly', () => direct(query!)];
+      const turns = query ? await inTurns(runs, warmUps, call, send) : undefined;
+      if (turns) yield { measure, ...turns, beside, unit: 'ms' };
+      const reading = { times: turns?.ours ?? (await inARow(runs, warmUps, call)), tokens: countTokens(await call()) };
+      if (smaller.has(tool)) yield* tenfold(turns ? 'The same' : measure, 'of 1000', smaller.get(tool)!, reading);
+      smaller.set(tool, reading);
     }
   }
-  fillStore(20);
+  setting.fillStore(20);
 }
