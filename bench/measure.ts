@@ -63,8 +63,12 @@ export async function inRounds<Name extends string>(
   return samples;
 }
 
-export const inTurns = (runs: number, warmUps: number, ours: () => Promise<unknown>, baseline: () => Promise<unknown>) =>
-  inRounds(runs, warmUps, { ours, baseline });
+export const inTurns = (
+  runs: number,
+  warmUps: number,
+  ours: () => Promise<unknown>,
+  baseline: () => Promise<unknown>,
+) => inRounds(runs, warmUps, { ours, baseline });
 
 /** A figure at its median, and again at its 95th percentile. */
 export const atBothPercentiles = (figure: Figure): Figure[] => [

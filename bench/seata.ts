@@ -45,7 +45,12 @@ export async function* warmFigures(
   calls: Record<'ours' | 'direct', () => Promise<unknown>> & { peer?: () => Promise<unknown> },
 ): AsyncGenerator<Figure> {
   const floor = () => client.ping().then(calls.direct);
-  const { ours, direct, floor: least, peer } = await inRounds(400, 800, { ...(calls as Required<typeof calls>), floor });
+  const {
+    ours,
+    direct,
+    floor: least,
+    peer,
+  } = await inRounds(400, 800, { ...(calls as Required<typeof calls>), floor });
   const figure = { measure: 'The same', ours, unit: 'ms' } as const;
   yield* atBothPercentiles({ ...figure, measure, baseline: direct, beside: 'the request sent directly', margin: 0.5 });
   yield* atBothPercentiles({ ...figure, baseline: least, beside: 'the floor: that and an MCP ping' });
@@ -94,7 +99,9 @@ export async function* growth(setting: Setting): AsyncGenerator<Figure> {
       { measure: '`healthCheck`', tool: 'healthCheck', input: {}, query: undefined },
     ];
     for (const { measure: name, tool, input, query } of cases) {
-      const [measure, call] = [`${name}, of ${stored} failed`, () => ask(tool, input)];
+      const measure = `${name}, of ${stored} failed`;
+      // A health check looks into a sample of so many, and says so.
+      const call = () => ask(tool, input, { mayBePartial: tool === 'healthCheck' });
       const [runs, warmUps] = tool === 'healthCheck' ? [5, 1] : stored > 1000 ? [20, 3] : [40, 100];
       const [beside, send] =
         tool === 'getAbnormalSessions'

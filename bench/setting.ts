@@ -38,9 +38,9 @@ export async function setUp(owner: AsyncDisposableStack) {
     const own = join(lab.folder, `${crypto.randomUUID()}.properties`);
     writeFileSync(own, toProperties({ lab: keys }));
     const { client, call } = await connect(owner, 'stdio', own);
-    async function ask(tool: string, input: Record<string, unknown> = {}) {
+    async function ask(tool: string, input: Record<string, unknown> = {}, { mayBePartial = false } = {}) {
       const { text, isError } = await call(tool, input);
-      if (isError || text.includes('INCOMPLETE')) throw new Error(text);
+      if (isError || (!mayBePartial && text.includes('INCOMPLETE'))) throw new Error(text);
       return text;
     }
     return { client, ask, config: own, pid: (client.transport as StdioClientTransport).pid! };

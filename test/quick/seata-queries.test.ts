@@ -158,12 +158,12 @@ test('what a model reads', async () => {
     <data>
     xid|status|attention|application|name|vGroup|began|age|timeout|branches
       all: status=Registered(1)|client=order-service:127.0.0.1:59378
-      branchId|type|resource|data
+      branchId|type|resource|flags|data
     127.0.0.2:8091:6224837590218674182|RollbackFailed(12)|failed|order-service|createOrder|default_tx_group|2027-01-05 07:30:27|9m|3600s|2
-      6224837590218674186|AT|jdbc:mysql://127.0.0.1:19306/orders|
-      6224837590218674188|AT|jdbc:mysql://127.0.0.1:19306/stock|
+      6224837590218674186|AT|jdbc:mysql://127.0.0.1:19306/orders|{"autoCommit":false}|
+      6224837590218674188|AT|jdbc:mysql://127.0.0.1:19306/stock|{"autoCommit":false}|
     127.0.0.2:8091:6224837590218674191|RollbackRetrying(5)|retrying|order-service|useCoupon|default_tx_group|2027-01-05 07:30:28|9m|3600s|1
-      6224837590218674193|TCC|coupon|{"actionContext":{"actionName":"coupon","couponId":100}}
+      6224837590218674193|TCC|coupon||{"actionContext":{"actionName":"coupon","couponId":100}}
     </data>"
   `);
   expect(await text('queryGlobalSession', { pageSize: 2 })).toMatchInlineSnapshot(`

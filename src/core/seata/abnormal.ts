@@ -1,9 +1,10 @@
 import { pageOf } from '../paging.ts';
+import { attempt, isProblem } from '../problem.ts';
 import { attentionKinds, attentionOf, statusesOf, type Attention } from './attention.ts';
 import type { Cluster } from './cluster.ts';
 import { readAll } from './listing.ts';
 import { transactionTable, type TransactionRecord } from './records.ts';
-import type { Rows } from './scan.ts';
+import { MAX_PAGE_SIZE, type Rows } from './scan.ts';
 import { within, type TimeRange } from './time-range.ts';
 import { present, transactionListing, type TransactionPage, type View } from './transactions.ts';
 
@@ -13,6 +14,8 @@ const RUNNING_SAMPLE = 2000;
 const SMALL_STORE = 40;
 /** Finding out that it is not small makes a large store sort all its rows, so the answer is kept this long. */
 const CROWDED_MS = 60_000;
+/** The db store sorts all the rows of a status for any page of them. Past this many, a lookup of each xid is cheaper. */
+const CHEAP_TO_SORT = 5000;
 
 export type AbnormalPage = TransactionPage & { counts: Record<Attention, number> };
 
@@ -46,6 +49,27 @@ async function readCandidates(
   return Promise.all(lists);
 }
 
+/** Where the rows to show are the newest of their status, one request brings their branches. present() gets the rest. */
+async function withNewestBranches(
+  cluster: Cluster,
+  signal: AbortSignal,
+  lists: Candidates[],
+  shown: TransactionRecord[],
+) {
+  const lacking = new Set(shown.filter((row) => !row.branchSessionVOs));
+  const asked = lists.map(async ({ rows, unread = 0 }) => {
+    const wanted = rows.filter((row) => lacking.has(row));
+    const pageSize = rows.indexOf(wanted.at(-1)!) + 1;
+    const isCheap = pageSize <= Math.min(2 * wanted.length, MAX_PAGE_SIZE) && rows.length + unread <= CHEAP_TO_SORT;
+    if (wanted.length < 2 || !isCheap) return [];
+    const parameters = { status: wanted[0]!.status, withBranch: true, pageNum: 1, pageSize };
+    const again = await attempt(cluster.ask(transactionTable, parameters, signal));
+    return isProblem(again) ? [] : again.answers.flatMap(({ data }) => data);
+  });
+  const found = new Map((await Promise.all(asked)).flat().map((row) => [row.xid, row.branchSessionVOs]));
+  return shown.map((row) => ({ ...row, branchSessionVOs: row.branchSessionVOs ?? found.get(row.xid) }));
+}
+
 /** Transactions that need attention: the most urgent kind first, and within it the newest. */
 export async function findAbnormal(
   cluster: Cluster,
@@ -64,12 +88,13 @@ export async function findAbnormal(
   for (const { kind, unread = 0 } of lists) if (kind) counts[kind] += unread;
 
   const ordered = attentionKinds.flatMap((kind) => byKind.get(kind)?.toSorted(transactionTable.compare) ?? []);
+  const shown = pageOf(ordered, view);
   const page = {
     total: attentionKinds.reduce((sum, kind) => sum + counts[kind], 0),
     pageNum: view.pageNum,
     pageSize: view.pageSize,
     incomplete: [...new Set(lists.flatMap(({ gaps }) => gaps))],
-    rows: pageOf(ordered, view),
+    rows: view.withBranch && !range ? await withNewestBranches(cluster, signal, lists, shown) : shown,
   };
   return { counts, ...(await present(cluster, signal, page, view)) };
 }

@@ -36,6 +36,8 @@ export function attentionOf(status: number, ageMs: number, timeoutMs: number): A
 /** Phase two takes well under this, so a transaction still in it is worth a look. */
 export const PHASE_TWO_MS = 3000;
 
+export const isAlwaysStuck = (status: number) => status !== BEGIN && !endingStatuses.includes(status);
+
 /** Whether a health check should look into a transaction that is not finished. */
 export function isSuspect(status: number, ageMs: number, timeoutMs: number): boolean {
   if (status === BEGIN) return attentionOf(status, ageMs, timeoutMs) !== undefined;

@@ -1,7 +1,7 @@
 // A census through the coordinators' API, which can count by status and nothing else.
 import { t } from '@vscode/l10n';
 import { attempt, isProblem } from '../problem.ts';
-import { endingStatuses, hasOverstayed, isSuspect } from './attention.ts';
+import { endingStatuses, hasOverstayed, isAlwaysStuck, isSuspect } from './attention.ts';
 import { isFromDatabase, type Cluster } from './cluster.ts';
 import { completeFrom, distinctStores, readAll } from './listing.ts';
 import { lockListing } from './locks.ts';
@@ -74,12 +74,11 @@ export async function takeCensus(cluster: Cluster, signal: AbortSignal): Promise
   /** Rows that were only counted are taken to be like the oldest that were read. */
   const unread = (counts: (status: number) => boolean) =>
     groups.reduce((sum, group) => sum + (counts(group.status) ? group.count - group.rows.length : 0), 0);
-  const alwaysStuck = (status: number) => status !== 1 && !endingStatuses.includes(status);
   const xids = new Set(rows.map(({ xid }) => xid));
   return {
     counts: groups.filter(({ count }) => count > 0).map(({ status, count }) => ({ status, count })),
     stuck,
-    stuckTotal: stuck.length + unread(alwaysStuck),
+    stuckTotal: stuck.length + unread(isAlwaysStuck),
     finished: {
       count: finished.length + unread((status) => endingStatuses.includes(status)),
       checked: finished.length,

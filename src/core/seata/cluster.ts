@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { attempt, isProblem, Problem, succeeded } from '../problem.ts';
 import type { Endpoint, Query } from './endpoint.ts';
+import { ListedXids } from './listed-xids.ts';
 import type { Store } from './store/store.ts';
 import { transactionTable, type Page, type Stored, type Table } from './records.ts';
 
@@ -53,6 +54,7 @@ export class Cluster {
   store: Store | undefined;
   /** Until this time, its store is taken to hold too many transactions for one request. */
   crowdedUntil = 0;
+  readonly listedXids = new ListedXids();
   #sharesDatabase: boolean | undefined;
 
   constructor(namespace: string, name: string) {

@@ -7,6 +7,7 @@ import { isRecord } from '../text/json.ts';
 import { noteSecret } from '../text/known-secrets.ts';
 import { transactionTable } from './records.ts';
 import { jsonOf, readReply } from './replies.ts';
+import { SharedReads } from './shared-reads.ts';
 
 /** `console` is a coordinator with its own login (1.5 to 2.3), and `coordinator` one without (2.4 and later). */
 export type Shape = 'naming-server' | 'console' | 'coordinator';
@@ -31,6 +32,7 @@ export class Endpoint {
   readonly #timeout: number;
   readonly #network: Network | undefined;
   readonly #login: Login | undefined;
+  readonly #reads = new SharedReads<HttpReply>();
   #token: Promise<string> | undefined;
   #shape: Promise<Shape> | undefined;
 
@@ -54,7 +56,13 @@ export class Endpoint {
     this.#shape = undefined;
   }
 
-  async get<T>(query: Query, schema: z.ZodType<T>): Promise<T> {
+  /** Equal reads share a reply's text. Each parses its own copy, which it is then free to change. */
+  async get<T>({ signal, ...query }: Query, schema: z.ZodType<T>): Promise<T> {
+    const reply = await this.#reads.read(JSON.stringify(query), signal, (all) => this.#read({ ...query, signal: all }));
+    return readReply(this.url, reply, schema);
+  }
+
+  async #read(query: Query): Promise<HttpReply> {
     const used = this.#token;
     let reply = await this.#request(query, await used);
     if (reply.status === 401 && this.#login) {
@@ -63,7 +71,7 @@ export class Endpoint {
       reply = await this.#request(query, await this.#token);
     }
     if (reply.status === 404) this.forgetShape();
-    return readReply(this.url, reply, schema);
+    return reply;
   }
 
   /** For a repair: whatever comes back, nothing is sent again. The reads just before it have renewed the login. */

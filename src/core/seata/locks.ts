@@ -5,7 +5,7 @@ import { HIDDEN, withoutCredentials } from '../text/redact.ts';
 import { isoTime } from '../text/time.ts';
 import type { Cluster } from './cluster.ts';
 import { readAll, readPage, toPage, type Listing } from './listing.ts';
-import { lockTable, type LockRecord } from './records.ts';
+import { changedAfter, lockTable, type LockRecord } from './records.ts';
 import { MAX_PAGE_SIZE, type Rows } from './scan.ts';
 import { longBefore, within, type TimeRange } from './time-range.ts';
 import { isBareId, transactionListing } from './transactions.ts';
@@ -33,6 +33,7 @@ export function toLock(record: LockRecord, zone: string) {
     branchId: record.branchId,
     resourceId: record.resourceId ?? undefined,
     lockedAt: record.gmtCreate ? isoTime(record.gmtCreate, zone) : undefined,
+    changedAfterSeconds: changedAfter(record.gmtCreate, record),
   };
 }
 
@@ -122,5 +123,6 @@ export async function findLocks(
     if (!isProblem(error) || error.kind !== 'unsupported') throw error;
     return pageFrom(await throughTransactions(cluster, signal, listing, error));
   });
+  cluster.listedXids.add(rows);
   return { ...page, locks: rows.map((row) => toLock(row, zone)) };
 }

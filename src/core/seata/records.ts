@@ -29,7 +29,9 @@ const transactionRecord = z.object({
   transactionName: text,
   timeout: long,
   beginTime: long,
+  applicationData: text,
   gmtCreate: long.nullish(),
+  gmtModified: long.nullish(),
 });
 
 const branches = z.array(branchRecord).nullish();
@@ -47,6 +49,7 @@ const lockRecord = z.object({
   tableName: text,
   pk: text,
   gmtCreate: long.nullish(),
+  gmtModified: long.nullish(),
 });
 
 export type TransactionRecord = z.output<typeof perhapsWithBranches>;
@@ -56,6 +59,10 @@ export interface Stored {
   /** Only the db store fills this in, which is how we recognise that store. */
   gmtCreate?: number | null | undefined;
 }
+
+/** Whole seconds from then to the row's last change, which only the db store keeps. */
+export const changedAfter = (start: number | null | undefined, { gmtModified }: TransactionRecord | LockRecord) =>
+  start && gmtModified ? Math.floor(gmtModified / 1000) - Math.floor(start / 1000) : undefined;
 
 export interface Page<Row> {
   total: number;

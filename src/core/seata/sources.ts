@@ -14,6 +14,8 @@ import type { Store } from './store/store.ts';
 import { findTransactions, isBareId, transactionListing } from './transactions.ts';
 
 async function findXid(cluster: Cluster, signal: AbortSignal, id: string) {
+  const listed = cluster.listedXids.of(id);
+  if (listed) return { xid: listed, gaps: [] };
   // Locks are indexed by both ids. The redis store refuses, and then the transactions answer.
   const byLock = [{ transactionId: id }, { branchId: id }].map((filter) =>
     attempt(readAll(cluster, signal, { ...lockListing(filter), isEnough: () => true })),

@@ -1,6 +1,6 @@
 import { isoTime } from '../text/time.ts';
 import { attentionOf } from './attention.ts';
-import { compareIds, type TransactionRecord } from './records.ts';
+import { changedAfter, compareIds, type TransactionRecord } from './records.ts';
 import { branchStatusName, globalStatusName } from './statuses.ts';
 
 export type Transaction = ReturnType<typeof toTransaction>;
@@ -33,8 +33,10 @@ export function toTransaction(record: TransactionRecord, view: { zone: string; n
     transactionName: record.transactionName ?? undefined,
     vGroup: record.transactionServiceGroup ?? undefined,
     beginTime: isoTime(record.beginTime, view.zone),
+    changedAfterSeconds: changedAfter(record.beginTime, record),
     ageSeconds: Math.floor(ageMs / 1000),
     timeoutMs: record.timeout,
+    applicationData: record.applicationData ?? undefined,
     branches: view.withBranch ? toBranches(record) : undefined,
   };
 }

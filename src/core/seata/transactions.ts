@@ -61,6 +61,7 @@ export async function present(
   }
 
   const records = view.withBranch ? await Promise.all(rows.map(withBranches)) : rows;
+  cluster.listedXids.add(rows);
   const moment = { ...view, now: Date.now() };
   return { ...page, incomplete: [...gaps], transactions: records.map((record) => toTransaction(record, moment)) };
 }
@@ -68,9 +69,10 @@ export async function present(
 export async function findTransactions(
   cluster: Cluster,
   signal: AbortSignal,
-  filter: TransactionFilter,
+  given: TransactionFilter,
   view: View,
 ): Promise<TransactionPage> {
+  const filter = { ...given, xid: cluster.listedXids.of(given.xid) ?? given.xid };
   const listing = transactionListing(filter);
   const paging = { pageNum: view.pageNum, pageSize: view.pageSize };
   const page =

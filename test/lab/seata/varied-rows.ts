@@ -73,8 +73,19 @@ export function variedRows(count: number, { seed = 1, now = Date.now(), coordina
       tables.slice(0, 1 + below(2)).map((tableName) => {
         const pk = String((tableName.startsWith('t_order') ? 2_027_010_000_000 : 8e7) - index * 997 - below(997));
         // A rollback marks its locks.
-        const times = { gmtCreate: wholeSecond(gmtCreate), gmtModified: status === 10 ? wholeSecond(gmtCreate) : transaction.gmtModified };
-        return { ...ids, branchId, resourceId, tableName, pk, rowKey: [resourceId, tableName, pk].join('^^^'), ...times };
+        const times = {
+          gmtCreate: wholeSecond(gmtCreate),
+          gmtModified: status === 10 ? wholeSecond(gmtCreate) : transaction.gmtModified,
+        };
+        return {
+          ...ids,
+          branchId,
+          resourceId,
+          tableName,
+          pk,
+          rowKey: [resourceId, tableName, pk].join('^^^'),
+          ...times,
+        };
       }),
     );
     return { transaction, locks };

@@ -38,7 +38,7 @@ export async function takeCensus(store: Store, signal: AbortSignal, zone: string
   const unfinished = groups.filter((group) => group.finished !== '1' && group.stuck !== '0');
   const stuck = unfinished.map(({ status }) =>
     read(
-      (all) => sql`SELECT ${transactionColumns} FROM ${all.global} WHERE status = ${Number(status)}
+      (all) => sql`SELECT ${transactionColumns(all, zone)} FROM ${all.global} WHERE status = ${Number(status)}
         AND ${endingStatuses.includes(Number(status)) ? sql`xid IN (SELECT xid FROM ${all.branch}) AND` : sql``}
         ${isSuspect} ORDER BY begin_time LIMIT ${MAX_STUCK_OF_A_STATUS}`,
     ),

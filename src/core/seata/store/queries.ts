@@ -10,7 +10,14 @@ import type { TimeRange } from '../time-range.ts';
 import { toTransaction } from '../transaction.ts';
 import { isBareId, type View } from '../transactions.ts';
 import { takeCensus } from './census.ts';
-import { attentionRank, lockColumns, lockedAt, toLockRecord, toTransactionRecord, transactionColumns } from './rows.ts';
+import {
+  attentionRank,
+  epochSeconds,
+  lockColumns,
+  toLockRecord,
+  toTransactionRecord,
+  transactionColumns,
+} from './rows.ts';
 import type { Fields, Store, Tables } from './store.ts';
 
 type Condition = Sql | undefined;
@@ -49,7 +56,7 @@ const lockConditions = (tables: Tables, filter: LockFilter, zone: string) => [
   equals(sql`LOWER(table_name)`, filter.tableName?.toLowerCase()),
   exactly(tables, sql`pk`, filter.pk),
   resourceIs(filter.resourceId),
-  ...between(sql`${lockedAt(tables, zone)} * 1000`, filter.range),
+  ...between(sql`${epochSeconds(sql`gmt_create`, tables, zone)} * 1000`, filter.range),
 ];
 
 export function storeQueries(store: Store, signal: AbortSignal): Queries {
@@ -103,7 +110,7 @@ export function storeQueries(store: Store, signal: AbortSignal): Queries {
           ...between(sql`begin_time`, range),
         ])}`;
       const [{ rows, ...found }, branches] = await Promise.all([
-        page(from, () => transactionColumns, newestFirst, view),
+        page(from, (tables) => transactionColumns(tables, view.zone), newestFirst, view),
         xid && !isBareId(xid) && view.withBranch ? readBranches([xid]) : undefined,
       ]);
       return { ...found, transactions: await present(rows, view, branches) };
@@ -119,8 +126,8 @@ export function storeQueries(store: Store, signal: AbortSignal): Queries {
       ]);
       const [rows, ranks] = await Promise.all([
         read(
-          ({ global }) =>
-            sql`SELECT ${transactionColumns} FROM ${global} ${filter} ORDER BY ${rank}, ${newestFirst} ${limited(view)}`,
+          (tables) => sql`SELECT ${transactionColumns(tables, view.zone)} FROM ${tables.global} ${filter}
+            ORDER BY ${rank}, ${newestFirst} ${limited(view)}`,
         ),
         read(({ global }) => sql`SELECT ${rank} AS place, COUNT(*) AS total FROM ${global} ${filter} GROUP BY 1`),
       ]);

@@ -4,8 +4,22 @@ import { attentionKinds, patienceFor, statusesOf } from '../attention.ts';
 import type { LockRecord, TransactionRecord } from '../records.ts';
 import type { Fields, Tables } from './store.ts';
 
-export const transactionColumns = sql`xid, transaction_id, status, application_id, transaction_service_group,
-  transaction_name, timeout, begin_time`;
+/** MySQL wrote the time in its own zone, and PostgreSQL in the coordinator's. */
+export function epochSeconds(column: Sql, { isMysql }: Tables, zone: string): Sql {
+  if (isMysql) return sql`UNIX_TIMESTAMP(${column})`;
+  return sql`(EXTRACT(EPOCH FROM ${column}) - (${Temporal.Now.zonedDateTimeISO(zone).offsetNanoseconds / 1e9}))`;
+}
+
+const toMilliseconds = (seconds: string | undefined) => Math.floor(Number(seconds ?? 0)) * 1000;
+const changedAt = (tables: Tables, zone: string) => sql`${epochSeconds(sql`gmt_modified`, tables, zone)} AS changed_at`;
+
+export const transactionColumns = (tables: Tables, zone: string) =>
+  sql`xid, transaction_id, status, application_id, transaction_service_group, transaction_name, timeout, begin_time,
+    application_data, ${changedAt(tables, zone)}`;
+
+export const lockColumns = (tables: Tables, zone: string) =>
+  sql`xid, transaction_id, branch_id, resource_id, table_name, pk,
+    ${epochSeconds(sql`gmt_create`, tables, zone)} AS locked_at, ${changedAt(tables, zone)}`;
 
 export const toTransactionRecord = (row: Fields, branches?: Fields[]): TransactionRecord => ({
   xid: row.xid!,
@@ -16,6 +30,8 @@ export const toTransactionRecord = (row: Fields, branches?: Fields[]): Transacti
   transactionName: row.transaction_name,
   timeout: Number(row.timeout ?? 0),
   beginTime: Number(row.begin_time ?? 0),
+  applicationData: row.application_data,
+  gmtModified: toMilliseconds(row.changed_at),
   branchSessionVOs: branches?.map((branch) => ({
     branchId: branch.branch_id!,
     branchType: branch.branch_type,
@@ -26,15 +42,6 @@ export const toTransactionRecord = (row: Fields, branches?: Fields[]): Transacti
   })),
 });
 
-/** In epoch seconds. MySQL wrote the time in its own zone, and PostgreSQL in the coordinator's. */
-export function lockedAt({ isMysql }: Tables, zone: string): Sql {
-  if (isMysql) return sql`UNIX_TIMESTAMP(gmt_create)`;
-  return sql`(EXTRACT(EPOCH FROM gmt_create) - (${Temporal.Now.zonedDateTimeISO(zone).offsetNanoseconds / 1e9}))`;
-}
-
-export const lockColumns = (tables: Tables, zone: string) =>
-  sql`xid, transaction_id, branch_id, resource_id, table_name, pk, ${lockedAt(tables, zone)} AS locked_at`;
-
 export const toLockRecord = (row: Fields): LockRecord => ({
   xid: row.xid ?? '',
   transactionId: row.transaction_id ?? '',
@@ -42,7 +49,8 @@ export const toLockRecord = (row: Fields): LockRecord => ({
   resourceId: row.resource_id,
   tableName: row.table_name,
   pk: row.pk,
-  gmtCreate: Math.floor(Number(row.locked_at ?? 0)) * 1000,
+  gmtCreate: toMilliseconds(row.locked_at),
+  gmtModified: toMilliseconds(row.changed_at),
 });
 
 /** attentionOf() in SQL: the place of a row's kind in attentionKinds, or NULL. */

@@ -3,6 +3,7 @@ import { showDatabase } from '../../config/jdbc.ts';
 import type { Database, Rows } from '../../database/database.ts';
 import { joined, sql, type Sql } from '../../database/sql.ts';
 import { attempt, isProblem } from '../../problem.ts';
+import { SharedReads } from '../shared-reads.ts';
 
 export type OpenStore = (login: DatabaseLogin) => Promise<Database>;
 
@@ -23,6 +24,7 @@ const toFields = ({ columns, rows }: Rows): Fields[] =>
 export class Store {
   readonly settings: StoreSettings;
   readonly #open: OpenStore;
+  readonly #reads = new SharedReads<Rows>();
 
   constructor(settings: StoreSettings, open: OpenStore) {
     this.settings = settings;
@@ -47,7 +49,8 @@ export class Store {
       lock: database.table(lock),
       isMysql: database.address.dialect === 'mysql',
     };
-    return toFields(await database.read(build(tables), signal));
+    const query = build(tables);
+    return toFields(await this.#reads.read(JSON.stringify(query), signal, (all) => database.read(query, all)));
   }
 
   /** With no xids, whether there is any transaction at all. */
