@@ -1,5 +1,6 @@
 import { createConnection } from 'mysql2/promise';
 import type { VariedRows } from '../test/lab/seata/varied-rows.ts';
+import { without } from '../test/support/scenarios.ts';
 
 const columnOf = (field: string) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
@@ -9,7 +10,7 @@ const columnOf = (field: string) => field.replace(/[A-Z]/g, (letter) => `_${lett
  */
 export async function addRows(url: string, { transactions, locks }: VariedRows): Promise<AsyncDisposable> {
   const tables: [table: string, key: string, rows: Record<string, unknown>[]][] = [
-    ['global_table', 'xid', transactions.map(({ branchSessionVOs: _, ...row }) => row)],
+    ['global_table', 'xid', transactions.map((row) => without(row, /^branchSessionVOs$/))],
     ['branch_table', 'branchId', transactions.flatMap((row) => row.branchSessionVOs)],
     ['lock_table', 'rowKey', locks],
   ];

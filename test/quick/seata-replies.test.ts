@@ -5,6 +5,7 @@ import { variedRows } from '../lab/seata/varied-rows.ts';
 import { generatedStore, seataAt, standInCoordinator, type Row, type Store } from '../stand-ins/seata.ts';
 import { core, testOwner } from '../support/core.ts';
 import { repairableStore } from '../support/repairable.ts';
+import { without } from '../support/scenarios.ts';
 
 async function on(store: Store) {
   const node = await standInCoordinator(testOwner(), store);
@@ -83,7 +84,7 @@ function toServerLock({ xid, branchId, resource, table, pk, date, since, changed
 function asShown({ gmtCreate, gmtModified, beginTime, branchSessionVOs: branches, ...row }: Row): Row {
   const times = { gmtCreate: second(gmtCreate), gmtModified: second(gmtModified) };
   if (!branches) return { ...row, ...times };
-  const branchSessionVOs = branches.map(({ gmtCreate: _, gmtModified: __, ...branch }: Row) => branch);
+  const branchSessionVOs = branches.map((branch: Row) => without(branch, /^gmt/));
   return { applicationData: null, ...row, ...times, beginTime: second(beginTime), branchSessionVOs };
 }
 

@@ -48,7 +48,7 @@ test('a repair is not judged by an older reply to the same query that is still o
     bystander = value('queryGlobalSession', { xid, pageSize: 100 });
     await vi.waitUntil(() => holds === 'one', 5000);
     store.transactions = store.transactions.map((row) => (row.xid === xid ? { ...row, status: 5 } : row));
-    setTimeout(held.resolve, 100);
+    setTimeout(() => held.resolve(), 100);
     return true;
   });
   const { detail, cause } = await problem('deleteGlobalSession', { xid });

@@ -6,7 +6,7 @@ afterEach(() => void vi.useRealTimers());
 
 function setUp() {
   const reads = new SharedReads<string>();
-  const sent: (PromiseWithResolvers<string> & { signal: AbortSignal })[] = [];
+  const sent: { resolve: (text: string) => void; reject: (why: string) => void; signal: AbortSignal }[] = [];
   function read(key = 'a') {
     const stop = new AbortController();
     const reply = reads.read(key, stop.signal, (signal) => {

@@ -43,7 +43,6 @@ export function variedRows(count: number, { seed = 1, now = Date.now(), coordina
         : oneOf([null, '{"autoCommit":false}', '{"autoCommit":false,"skipCheckLock":true}']),
       gmtCreate,
       gmtModified: gmtCreate + oneOf([0, 0, below(4000)]),
-      tables: tablesOf[database] ?? [],
     };
   }
 
@@ -67,10 +66,10 @@ export function variedRows(count: number, { seed = 1, now = Date.now(), coordina
       beginTime,
       gmtCreate: wholeSecond(beginTime),
       gmtModified: wholeSecond(beginTime + (status === 14 ? timeout : 0) + 1000 + below(4000)),
-      branchSessionVOs: branches.map(({ tables: _, ...row }) => ({ ...ids, ...row })),
+      branchSessionVOs: branches.map((row) => ({ ...ids, ...row })),
     };
-    const locks = branches.flatMap(({ branchId, resourceId, tables, gmtCreate }) =>
-      tables.slice(0, 1 + below(2)).map((tableName) => {
+    const locks = branches.flatMap(({ branchId, resourceId, gmtCreate }, at) =>
+      (tablesOf[databases[at]] ?? []).slice(0, 1 + below(2)).map((tableName) => {
         const pk = String((tableName.startsWith('t_order') ? 2_027_010_000_000 : 8e7) - index * 997 - below(997));
         // A rollback marks its locks.
         const times = {
