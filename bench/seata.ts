@@ -102,7 +102,7 @@ export async function* growth(setting: Setting): AsyncGenerator<Figure> {
       const measure = `${name}, of ${stored} failed`;
       // A health check looks into a sample of so many, and says so.
       const call = () => ask(tool, input, { mayBePartial: tool === 'healthCheck' });
-      const [runs, warmUps] = tool === 'healthCheck' ? [5, 1] : stored > 1000 ? [20, 3] : [40, 100];
+      const [runs, warmUps] = tool === 'healthCheck' ? [3, 0] : stored > 1000 ? [20, 3] : [40, 100];
       const [beside, send] =
         tool === 'getAbnormalSessions'
           ? ['a request for each status, sent directly', () => everyAbnormalStatus(direct)]
