@@ -51,8 +51,8 @@ test('a repair is not judged by an older reply to the same query that is still o
     setTimeout(() => held.resolve(), 100);
     return true;
   });
-  const { detail, cause } = await problem('deleteGlobalSession', { xid });
-  expect(cause, detail).toContain('changed since it was shown');
+  const { cause } = await problem('deleteGlobalSession', { xid });
+  expect(cause).toContain('changed since it was shown');
   expect(await bystander).toMatchObject({ transactions: [{ status: 12 }] });
   expect(store.repairs).toEqual([]);
 });

@@ -21,7 +21,7 @@ function setUp() {
     };
   }
   async function answer(at: number, text: string) {
-    sent[at]!.resolve(text);
+    sent[at].resolve(text);
     await vi.advanceTimersByTimeAsync(0);
   }
   return { read, sent, answer };
@@ -46,9 +46,9 @@ test('a request goes on until the last of its callers cancels', async () => {
   await answer(0, 'old');
   second.cancel();
   expect(await Promise.all([leader.reply, second.reply])).toEqual(['failed: cancelled', 'failed: cancelled']);
-  expect(sent[1]!.signal.aborted).toBe(false);
+  expect(sent[1].signal.aborted).toBe(false);
   third.cancel();
-  expect(sent[1]!.signal.aborted).toBe(true);
+  expect(sent[1].signal.aborted).toBe(true);
 });
 
 test('nothing is sent for waiters who have all left, and a later one does not inherit their cancellation', async () => {
@@ -66,7 +66,7 @@ test('nothing is sent for waiters who have all left, and a later one does not in
 test('a failure stays with the callers of its own request', async () => {
   const { read, sent, answer } = setUp();
   const [first, second] = [read(), read()];
-  sent[0]!.reject('down');
+  sent[0].reject('down');
   expect(await first.reply).toBe('failed: down');
   await answer(1, 'up');
   expect(await second.reply).toBe('up');
