@@ -200,3 +200,8 @@ test("a server's text stays data, an unknown status shows as itself, and a passw
   expect(shown).toBe('jdbc:sqlserver://db:1433;user=app;password=******');
   expect(await value('queryGlobalLock', { resourceId: shown })).toMatchObject({ total: 1 });
 });
+
+test('a health check counts a stuck holder of locks once, though it was not among the rows read', async () => {
+  const [{ stuck, undiagnosed }] = (await (await on(generatedStore('db', 1500))).value('healthCheck')).clusters;
+  expect(stuck[0].count + undiagnosed).toBe(1500);
+});

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import { sql } from '../database/sql.ts';
 import type { Context } from '../pipeline/context.ts';
 import { attempt, isProblem } from '../problem.ts';
+import { isAlwaysStuck } from '../seata/attention.ts';
 import type { Cluster } from '../seata/cluster.ts';
 import type { TransactionRecord } from '../seata/records.ts';
 import type { Census, Source } from '../seata/source.ts';
@@ -104,7 +105,13 @@ async function checkCluster(scope: Scope, source: Source) {
       failed: true,
     });
   }
-  const report = { ...summarize(census), stuck: groupByCause(here), undiagnosed: census.stuckTotal - suspects.length };
+  // A holder may be among the stuck ones that were only counted.
+  const counted = here.filter(
+    ({ xid, transaction }) => holders.includes(xid) && transaction && isAlwaysStuck(transaction.status),
+  );
+  const undiagnosed =
+    census.stuckTotal - suspects.length - Math.min(counted.length, census.stuckTotal - census.stuck.length);
+  const report = { ...summarize(census), stuck: groupByCause(here), undiagnosed };
   return { cluster: source.label, report, gaps };
 }
 
