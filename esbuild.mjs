@@ -3,6 +3,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { parseSync } from 'oxc-parser';
 import manifest from './package.json' with { type: 'json' };
 import { notices, NOTICES } from './scripts/notices.ts';
 
@@ -11,6 +12,23 @@ const withoutUnused = {
   setup(plugin) {
     const path = resolve('src/mcp/unused-by-txlens.ts');
     plugin.onResolve({ filter: /\/validation\/ajv-provider\.js$|^raw-body$/ }, () => ({ path }));
+  },
+};
+
+// The SDK builds a schema for every message of the protocol as it loads. Marked as pure, the unused ones are left out.
+const onlyUsedSchemas = {
+  name: 'only-used-schemas',
+  setup(plugin) {
+    plugin.onLoad({ filter: /@modelcontextprotocol.sdk.dist.esm.types\.js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8');
+      const { body } = parseSync(path, contents).program;
+      const variables = body.flatMap((statement) => (statement.declaration ?? statement).declarations ?? []);
+      for (const { init } of variables.filter(({ id }) => id.name.endsWith('Schema')).toReversed()) {
+        const pure = `/* @__PURE__ */ (() => { return ${contents.slice(init.start, init.end)}; })()`;
+        contents = contents.slice(0, init.start) + pure + contents.slice(init.end);
+      }
+      return { contents };
+    });
   },
 };
 
@@ -62,7 +80,7 @@ const shared = {
   metafile: true,
   // Its main file hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  plugins: [withoutUnused, driversApart, onlyVersion, oneEditorApi],
+  plugins: [withoutUnused, onlyUsedSchemas, driversApart, onlyVersion, oneEditorApi],
   // A real import() would first scan a driver for its exports, and the plain script that start.ts runs has none.
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
@@ -79,6 +97,9 @@ const builds = await Promise.all([
     outdir: 'dist',
     target: 'node26',
     define: { 'import.meta.dirname': '__dirname' },
+    // For start.ts to call. Wrapping it there would copy the whole text, which costs 4 MB for good.
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
   }),
   build({
     ...shared,
@@ -115,6 +136,7 @@ const builds = await Promise.all([
     footer: { js: 'module.exports = module.exports.default;' },
   }),
 ]);
+const scripts = builds.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((file) => readFileSync(file));
 await build({
   ...shared,
   entryPoints: { cli: 'src/cli/start.ts' },
@@ -123,7 +145,7 @@ await build({
   target: 'node10',
   define: {
     'import.meta.dirname': '__dirname',
-    BUNDLE_HASH: JSON.stringify(hash('sha256', readFileSync('dist/main.js'))),
+    BUILD_HASH: JSON.stringify(hash('sha256', Buffer.concat(scripts))),
   },
 });
 writeFileSync(NOTICES, notices(builds));

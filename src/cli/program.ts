@@ -8,7 +8,9 @@ const askInBrowser: Approver = async (...asking) => (await import('./browser-app
 
 export const configFileOf = (command: Command) => command.optsWithGlobals<{ config?: string }>().config;
 
-export const hostOf = (command: Command): Host => createHost(askInBrowser, configFileOf(command));
+export const hostWith = (configFile: string | undefined): Host => createHost(askInBrowser, configFile);
+
+export const hostOf = (command: Command) => hostWith(configFileOf(command));
 
 /** Ends the command's help with these command lines. */
 export function withExamples(command: Command, ...examples: string[]): Command {

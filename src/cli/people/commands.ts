@@ -1,4 +1,4 @@
-// The commands for people. `txlens mcp` passes through here too, so each loads its work only when it runs.
+// The commands for people. Each loads its work only when it runs.
 import { t } from '@vscode/l10n';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { repairs } from '../../core/operations/repairs.ts';

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { t } from '@vscode/l10n';
 import type { State } from '../operations/operation.ts';
 import { Problem } from '../problem.ts';
@@ -19,6 +18,8 @@ export class ModifyKeys {
   readonly #grants = new Map<string, Grant & { expires: number }>();
 
   mint(grant: Grant): string {
+    // An import would add 3 ms to every start.
+    const { randomInt } = process.getBuiltinModule('node:crypto');
     // Letters alone, as masking could take a run of digits for a phone number.
     const key = Array.from({ length: 32 }, () => String.fromCharCode(97 + randomInt(26))).join('');
     this.#grants.set(key, { ...grant, expires: Date.now() + KEY_SECONDS * 1000 });
