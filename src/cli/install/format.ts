@@ -12,7 +12,10 @@ export type Table = Record<string, unknown>;
 export interface Format {
   /** Where the servers are listed. */
   key: string;
-  /** Throws where the text is broken, without quoting it: the line may hold a secret. */
+  /**
+   * Values beside the servers serve only to compare, and may be left as text. Throws where the text is broken, without
+   * quoting it: the line may hold a secret.
+   */
   read(text: string, file: string): Table;
   add(text: string, entry: Table): string;
   update(text: string, from: Table, to: Table): string;

@@ -1,9 +1,10 @@
 // jsonc-parser's own modify() drops the comments beside a property that it removes, and reformats its neighbours.
-import { applyEdits, createScanner, findNodeAtLocation, parseTree, type Edit, type Node } from 'jsonc-parser';
+import { applyEdits, createScanner, findNodeAtLocation, type Edit, type Node } from 'jsonc-parser';
 import { lineEndOf } from './format.ts';
+import { outline } from './json-outline.ts';
 
 const endOf = ({ offset, length }: Node) => offset + length;
-const nodeAt = (text: string, path: string[]) => findNodeAtLocation(parseTree(text)!, path);
+const rootFor = (text: string, path: string[]) => outline(text, path[0]!).root!;
 const spaceBefore = (text: string, offset: number) => text.slice(text.slice(0, offset).trimEnd().length, offset);
 const breaksLine = (text: string) => /[\r\n]/.test(text);
 const indentStep = (text: string) => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
@@ -47,7 +48,8 @@ function append(text: string, object: Node, name: string, value: unknown): Edit[
 
 /** Makes the object that holds it, if that alone is missing. */
 export function setProperty(text: string, path: string[], value: unknown): string {
-  const present = nodeAt(text, path);
+  const root = rootFor(text, path);
+  const present = findNodeAtLocation(root, path);
   if (present) {
     const { offset, length } = present;
     const isOneLine = !breaksLine(text.slice(offset, offset + length));
@@ -55,14 +57,14 @@ export function setProperty(text: string, path: string[], value: unknown): strin
     return applyEdits(text, [{ offset, length, content }]);
   }
   const [outer, name] = [path.slice(0, -1), path.at(-1)!];
-  const object = nodeAt(text, outer);
+  const object = findNodeAtLocation(root, outer);
   if (object) return applyEdits(text, append(text, object, name, value));
-  const grandparent = nodeAt(text, outer.slice(0, -1))!;
+  const grandparent = findNodeAtLocation(root, outer.slice(0, -1))!;
   return applyEdits(text, append(text, grandparent, outer.at(-1)!, { [name]: value }));
 }
 
 export function removeProperty(text: string, path: string[]): string {
-  const property = nodeAt(text, path)!.parent!;
+  const property = findNodeAtLocation(rootFor(text, path), path)!.parent!;
   const object = property.parent!;
   const previous = object.children![object.children!.indexOf(property) - 1];
   const ownComma = commaAfter(text, property);

@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { t } from '@vscode/l10n';
-import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { getNodeValue, printParseErrorCode, type Node } from 'jsonc-parser';
 import { propertiesOf } from '../../core/calls/syntax.ts';
 import { orUndefined } from '../../core/problem.ts';
 import { isRecord } from '../../core/text/json.ts';
-import { broken, ENTRY_NAME, lineEndOf, notATable, placeOf, type Format, type Table } from './format.ts';
+import { broken, ENTRY_NAME, lineEndOf, notATable, placeOf, type Format } from './format.ts';
 import { removeProperty, setProperty } from './json-edits.ts';
+import { outline } from './json-outline.ts';
 
-function parse(text: string, file: string, takesComments: boolean): Node | undefined {
+function parse(text: string, file: string, key: string, takesComments: boolean): Node | undefined {
   const firstError = (isLenient: boolean) => {
-    const errors: ParseError[] = [];
-    const options = { allowEmptyContent: true, allowTrailingComma: isLenient, disallowComments: !isLenient };
     // It reports every fault but one: running out of stack.
-    const read = orUndefined(() => ({ root: parseTree(text, errors, options), error: errors[0] }));
+    const read = orUndefined(() => outline(text, key, isLenient));
     if (!read) throw broken(t`${file} is nested too deeply.`);
     return read;
   };
@@ -46,8 +45,8 @@ function update(text: string, path: string[], from: unknown, to: unknown): strin
 }
 
 /** A file that is empty, or holds only comments, gets its object at the end. */
-function withObject(text: string): string {
-  if (parseTree(text)) return text;
+function withObject(text: string, key: string): string {
+  if (outline(text, key).root) return text;
   const lineEnd = lineEndOf(text);
   return `${text}${/(^|[\r\n])$/.test(text) ? '' : lineEnd}{}${lineEnd}`;
 }
@@ -55,14 +54,16 @@ function withObject(text: string): string {
 export const jsonFormat = (key: string, { takesComments }: { takesComments: boolean }): Format => ({
   key,
   read(text, file) {
-    const root = parse(text, file, takesComments);
+    const root = parse(text, file, key, takesComments);
     if (!root) return {};
     const at = ({ offset }: Node) => placeOf(file, text, offset);
     if (root.type !== 'object') throw broken(t`${at(root)} should start a JSON object.`);
     checkPath(root, [key, ENTRY_NAME, 'env'], at);
-    return getNodeValue(root) as Table;
+    const kept = (name: string, node: Node) =>
+      name === key ? (getNodeValue(node) as unknown) : text.slice(node.offset, node.offset + node.length);
+    return Object.fromEntries(propertiesOf(root).map(({ name, value }) => [name, kept(name, value!)]));
   },
-  add: (text, entry) => setProperty(withObject(text), [key, ENTRY_NAME], entry),
+  add: (text, entry) => setProperty(withObject(text, key), [key, ENTRY_NAME], entry),
   update: (text, from, to) => update(text, [key, ENTRY_NAME], from, to),
   remove: (text) => removeProperty(text, [key, ENTRY_NAME]),
   show: (entry) => `"${ENTRY_NAME}": ${JSON.stringify(entry, undefined, 2)}\n`,
