@@ -16,6 +16,9 @@ export const notJsonRpc = refusal('The message is not a JSON-RPC 2.0 message.');
 const callParameters = (message: unknown) =>
   isRecord(message) && message.method === 'tools/call' && isRecord(message.params) ? message.params : undefined;
 
+/** Only such a number can be written differently by a double. A match inside a string only costs time. */
+const mayLoseDigits = /[:,[]\s*(-0|-?\d{16}|-?\d+[.eE])/;
+
 /**
  * The SDK's transports use JSON.parse, which rounds a long and drops a decimal's zeros. So we parse for them, and keep
  * the digits of every number in a tool's arguments. Gives undefined for text that is not JSON.
@@ -23,6 +26,7 @@ const callParameters = (message: unknown) =>
 export function parseMessage(text: string): unknown {
   try {
     const message: unknown = JSON.parse(text);
+    if (!mayLoseDigits.test(text)) return message;
     const calls = [message].flat().map(callParameters);
     if (!calls.some(Boolean)) return message;
     const exact = [parseExact(text)].flat().map(callParameters);

@@ -30,6 +30,9 @@ const dataNames = new Set(['value', 'args', 'attachments', 'key', 'before', 'aft
 const namedValue =
   /(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(\\?"\s?:\s?\\?"?|='?|(?:: |： ?)(?=\S{0,100}\d)|, (?=old value ))/gu;
 
+/** Far quicker, and most texts have none. */
+const mayNameValue = /[=：]|"\s?:|: |, old value /;
+
 function valueAfter(separator: string): RegExp {
   if (separator.startsWith(',')) return /.*/y;
   if (separator.endsWith('\\"')) return /[^\\"]*(?:(?:\\{3}"|\\[^"])[^\\"]*)*/y;
@@ -107,10 +110,7 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
 
   function maskText(text: string, isKey: boolean): string {
     const json = /^\s*(\{\s*"|\[\s*[{"])/.test(text) ? orUndefined(() => asJson(text)) : undefined;
-    return (
-      json ??
-      maskPersonalData(/[=：]|(?<!\d):|, old value /.test(text) ? maskNamedValues(text, maskedFields) : text, isKey)
-    );
+    return json ?? maskPersonalData(mayNameValue.test(text) ? maskNamedValues(text, maskedFields) : text, isKey);
   }
 
   function maskScalar(given: unknown, rule: Rule): unknown {
@@ -149,10 +149,11 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
 
 const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=：]\*{6}(?!\*)/;
 
-export const holdsMask = (text: string) => maskedForm.test(JSON.stringify(text));
+export const holdsMask = (value: unknown) => maskedForm.test(JSON.stringify(value));
 
 /** A masked value that came back as an argument would look up nothing, or overwrite real data with stars. */
 export function refuseMaskedInput(input: unknown): void {
+  if (!holdsMask(input)) return;
   // A resource id is only compared, with its password left out on both sides. Of pasted text, only ids and keys count.
   const used = JSON.stringify(input, function (this: unknown, key, value: unknown) {
     return key === 'resourceId' || (key === 'text' && this === input) ? '' : value;

@@ -2,7 +2,7 @@ export const HIDDEN = '******';
 
 /** Removes logins from URLs. A Seata resource id is a JDBC URL, and some drivers carry the password in it. */
 export function withoutCredentials(text: string): string {
-  if (!text.includes('://') && !text.includes('jdbc:')) return text;
+  if (!/[@=%]/.test(text) || (!text.includes('://') && !text.includes('jdbc:'))) return text;
   const hidden = text
     .replace(/(:\/\/[^\s:/@]{0,200}:)[^\s/]{1,200}@/g, `$1${HIDDEN}@`)
     .replace(/([?&][\w.-]{0,30}(?:password|secretKey)=)[^&\s"']+/gi, `$1${HIDDEN}`)
