@@ -1,7 +1,7 @@
 // The two ways to Dubbo services, a registry and dubbo-admin, as the rest of the code sees them.
-import type { Json } from '../text/json.ts';
 import type { Definition } from './java/definition.ts';
 import type { Bound } from './java/overloads.ts';
+import type { Read } from './java/to-json.ts';
 import type { Provider } from './registry/provider.ts';
 import type { ServiceKey } from './service-key.ts';
 
@@ -40,8 +40,7 @@ interface Answer {
   /** Who answered. */
   provider: string;
   elapsedMs: number;
-  /** A list may be left with holes after `mostItems`, which spares converting what nobody will see. */
-  read: (mostItems?: number) => Json;
+  read: Read;
 }
 
 export interface Sender {
@@ -57,7 +56,8 @@ export interface Directory {
   label: string;
   /** Every interface's name, sorted. */
   interfaces(): Promise<Found<string[]>>;
-  summaries(services: string[]): Promise<Found<Summary[]>>;
+  /** `listed` is what `interfaces` has just given, so that what it read need not be read again. */
+  summaries(services: string[], listed?: Found<string[]>): Promise<Found<Summary[]>>;
   /** Of every version and group. Empty if there is no such service. The search may end once `wanted` is found. */
   providers(service: string, wanted?: ServiceKey): Promise<Found<Provider[]>>;
   /** Undefined if the provider has published none. */

@@ -29,7 +29,7 @@ export async function listServices(backend: Backend, keyword: string | undefined
     .split(/[\s*#]+/)
     .filter(Boolean);
   const names = await backend.interfaces();
-  const summaries = await backend.summaries(words.length > 0 ? names.found : pageOf(names.found, paging));
+  const summaries = await backend.summaries(words.length > 0 ? names.found : pageOf(names.found, paging), names);
   const found = words.length > 0 ? search(summaries.found, words) : undefined;
   const services = (found ? pageOf(found, paging) : summaries.found).map(({ methods, ...summary }) => {
     const unexplained = words.filter((word) => !summary.service.toLowerCase().includes(word));

@@ -1,51 +1,21 @@
-// Narrowing a reply to chosen fields, and to what a model has room for. It stays JSON throughout.
+// Narrowing a reply to what a model has room for. It stays JSON throughout.
 import { tokensOf } from '../pipeline/cap.ts';
 import { isRecord, setOwn, type Json } from '../text/json.ts';
 import { tabulated } from '../text/json-tables.ts';
+import type { Read } from './java/to-json.ts';
 
-type Fields = Map<string, Fields | string>;
-
-/**
- * Keeps the fields at paths such as records.id, where a list stands for each of its items. The call has run by now,
- * so a path that matches nothing is only named, and if none matches, nothing is left out.
- */
-export function pickFields(value: Json, paths: string[]): { value: Json; missingFields: string[] } {
-  const wanted: Fields = new Map();
-  for (const path of paths) {
-    const steps = path
-      .replace(/\[\*?\]/g, '')
-      .replace(/^\$?\./, '')
-      .split('.');
-    let level: Fields | string = wanted;
-    for (const [at, step] of steps.entries()) {
-      if (typeof level === 'string') break;
-      level.set(step, at === steps.length - 1 ? path : (level.get(step) ?? new Map()));
-      level = level.get(step)!;
-    }
-  }
-  const leaves = (fields: Fields | string): string[] =>
-    typeof fields === 'string' ? [fields] : [...fields.values()].flatMap(leaves);
-  const missing = new Set(leaves(wanted));
-  const count = missing.size;
-
-  function pick(inner: Json, fields: Fields | string): Json {
-    if (typeof fields === 'string') return (missing.delete(fields), inner);
-    if (Array.isArray(inner)) return inner.map((item) => pick(item, fields));
-    if (!isRecord(inner)) return inner;
-    const kept = [...fields].filter(([name]) => Object.hasOwn(inner, name));
-    return Object.fromEntries(kept.map(([name, below]) => [name, pick(inner[name] as Json, below)]));
-  }
-  const picked = pick(value, wanted);
-  return { value: missing.size < count ? picked : value, missingFields: [...missing] };
-}
-
-/** An object with more keys than this is a map, and is cut like a list. */
-const MOST_FIELDS = 100;
+/** An object with more keys than this is a map, and may be cut. */
+export const MOST_FIELDS = 100;
 /** Fewer whole orders are of more use than more orders that each lack a few lines. */
 const INNER_ITEMS = 20;
 const CHARACTERS_PER_ITEM = 100;
 const SHORT_REPLY = 1500;
 const CUTS_SHOWN = 5;
+
+/** Such as orders by their ids, which are cut like a list of them. Entries that were not read have no value. */
+const holdsOnlyContainers = (map: Record<string, unknown>, keys: string[]) =>
+  keys.length > INNER_ITEMS &&
+  keys.every((key) => map[key] === undefined || isRecord(map[key]) || Array.isArray(map[key]));
 
 /** Keeps so many items of each list. Gives undefined as soon as that is more than `room` values. */
 function prune(reply: Json, items: number, room: number, maskText: (text: string) => string) {
@@ -54,6 +24,7 @@ function prune(reply: Json, items: number, room: number, maskText: (text: string
   const note = (path: string, shown: number, total: number, unit: string) => {
     if (shown < total && !cuts.has(path)) cuts.set(path, `${path} has ${shown} of ${total} ${unit}`);
   };
+  const itemsAt = (path: string) => (items > 1 && path.includes('[]') ? Math.max(items, INNER_ITEMS) : items);
   function copy(value: Json, path: string): Json {
     if (--left < 0) return null;
     if (typeof value === 'string') {
@@ -65,17 +36,19 @@ function prune(reply: Json, items: number, room: number, maskText: (text: string
       return whole.length > most ? whole.slice(0, most).toWellFormed() : whole;
     }
     if (Array.isArray(value)) {
-      const most = items > 1 && path.includes('[]') ? Math.max(items, INNER_ITEMS) : items;
+      const most = itemsAt(path);
       note(path, most, value.length, 'items');
       const each = `${path}[]`;
       return value.slice(0, most).map((item) => copy(item, each));
     }
     if (!isRecord(value)) return value;
     const keys = Object.keys(value);
-    const most = Math.max(items, MOST_FIELDS);
+    const isLikeList = holdsOnlyContainers(value, keys);
+    const most = isLikeList ? itemsAt(path) : Math.max(items, MOST_FIELDS);
     note(path, most, keys.length, 'entries');
     const kept: Record<string, Json> = {};
-    for (const key of keys.slice(0, most)) setOwn(kept, key, copy(value[key] as Json, `${path}.${key}`));
+    for (const key of keys.slice(0, most))
+      setOwn(kept, key, copy(value[key] as Json, isLikeList ? `${path}[]` : `${path}.${key}`));
     return kept;
   }
   const value = copy(reply, '$');
@@ -95,15 +68,17 @@ export function forModel(value: Json): string {
  * Cuts the ends off lists and texts until the reply costs about so many tokens, and says what it cut. It begins with
  * few items and takes more while they fit, so most of a large reply is never converted.
  */
-export function fitReply(read: (mostItems: number) => Json, tokens: number, mask: (text: string) => string) {
+export function fitReply(read: Read, tokens: number, mask: (text: string) => string) {
   const masked = new Map<string, string>();
   const maskText = (text: string) => masked.get(text) ?? masked.set(text, mask(text)).get(text)!;
   let best: { value: Json; cut: string[] } | undefined;
   let [items, fitting, tooMany] = [INNER_ITEMS, 0, Infinity];
+  let known = { items, value: read(items) };
   for (;;) {
+    if (items > known.items) known = { items, value: read(items) };
     // Few values cost under a token, so a reply with many more is not worth measuring.
     const room = items > 1 ? tokens * 1.5 : Infinity;
-    const pruned = prune(read(Math.max(items, INNER_ITEMS)), items, room, maskText);
+    const pruned = prune(known.value, items, room, maskText);
     const share = pruned ? Math.max(tokensOf(forModel(pruned.value)) / tokens, pruned.values / room) : 2;
     if (pruned && (share <= 1 || items === 1)) {
       [best, fitting] = [{ value: pruned.value, cut: pruned.cut }, items];

@@ -3,6 +3,7 @@ import { setOwn, type Json } from '../../text/json.ts';
 import { isoTime } from '../../text/time.ts';
 import { malformed, MAX_DEPTH, MAX_VALUES, tooDeep, tooMany } from '../hessian/reader.ts';
 import { HessianMap, JavaObject, type Hessian } from '../hessian/values.ts';
+import { MOST_FIELDS } from '../reply.ts';
 import type { Classes } from './definition.ts';
 import { shortestFloat } from './scalars.ts';
 import { textOfGetters } from './times.ts';
@@ -26,17 +27,31 @@ const isDecimal = /^-?(0|[1-9]\d*)(\.\d+)?(E[+-]?\d+)?$/;
 const isFloat = ({ name }: JavaType) => name === 'float' || name === 'java.lang.Float';
 const isPlainKey = (key: Hessian) => typeof key !== 'object' || key === null;
 
-/** Past `mostItems`, a list keeps its length and has holes. */
-export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone: string, mostItems = Infinity): Json {
+/** Fields by name, and the items of lists by number. */
+export type Path = (string | number)[];
+
+/**
+ * Converts no more than its reader will use. Past `mostItems`, a list keeps its length and has holes, and a large map
+ * keeps its keys with no values. What is not wanted may be null.
+ */
+export type Read = (mostItems?: number, isWanted?: (path: Path) => boolean) => Json;
+
+export function toJson(
+  reply: Hessian,
+  returns: JavaType,
+  classes: Classes,
+  zone: string,
+  ...[mostItems = Infinity, isWanted]: Parameters<Read>
+): Json {
   const ancestors: Hessian[] = [];
   /** For each ancestor, how much of the path leads to it. */
   const depths: number[] = [];
-  const path: (string | number)[] = [];
+  const path: Path = [];
   let count = 0;
 
   function child(step: string | number, value: Hessian, type: JavaType): Json {
     path.push(step);
-    const json = convert(value, type);
+    const json = isWanted?.(path) === false ? null : convert(value, type);
     path.pop();
     return json;
   }
@@ -45,6 +60,9 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
     const { entries } = map;
     const fields = classes.get(type.name)?.fields;
     const valueType = (!fields && isMap(type) && type.args[1]) || OBJECT;
+    const field = (name: string, value: Hessian) => child(name, value, fields?.get(name) ?? valueType);
+    const most = Math.max(mostItems, MOST_FIELDS);
+    const isCut = entries.length > 2 * most;
     const object: Record<string, Json> = {};
     for (let at = 0; at < entries.length; at += 2) {
       const key = entries[at]!;
@@ -57,8 +75,11 @@ export function toJson(reply: Hessian, returns: JavaType, classes: Classes, zone
         // Dubbo names every bean's class. It is news only where it is not the declared one.
         if (value === type.name) continue;
       }
-      setOwn(object, name, child(name, value, fields?.get(name) ?? valueType));
+      setOwn(object, name, isCut ? at + 1 : field(name, value));
     }
+    // An object puts keys that are numbers in an order of its own, so which come first is known only now.
+    for (const [place, name] of isCut ? Object.keys(object).entries() : [])
+      setOwn<Json | undefined>(object, name, place < most ? field(name, entries[object[name] as number]!) : undefined);
     return object;
   }
 

@@ -26,6 +26,7 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
   const applications = new Applications(naming, metadata, wire);
   const definitionOf = parsedOnce(parseDefinition);
   const summaries = new WeakMap<Provider[], Summary>();
+  const gatheredFor = new WeakMap<Found<string[]>, Found<Map<string, Provider[]>>>();
 
   async function allByApplication(): Promise<Found<Map<string, Provider[]>>> {
     const incomplete: string[] = [];
@@ -82,11 +83,13 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
         allByApplication(),
       ]);
       const found = [...new Set([...registered, ...mapped, ...byApplication.found.keys()])].sort();
-      return { found, incomplete: [...incomplete, ...byApplication.incomplete] };
+      const names = { found, incomplete: [...incomplete, ...byApplication.incomplete] };
+      gatheredFor.set(names, byApplication);
+      return names;
     },
 
-    async summaries(services) {
-      const { found: byApplication, incomplete } = await allByApplication();
+    async summaries(services, names) {
+      const { found: byApplication, incomplete } = (names && gatheredFor.get(names)) ?? (await allByApplication());
       const summaryOf = async (service: string): Promise<Summary> => {
         const listed = await attempt(naming.providers(service));
         if (isProblem(listed)) {

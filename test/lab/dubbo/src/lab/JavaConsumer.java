@@ -2,7 +2,6 @@ package lab;
 
 import java.util.Arrays;
 import java.util.function.Supplier;
-import org.apache.dubbo.common.utils.NetUtils;
 import org.apache.dubbo.config.ApplicationConfig;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.config.RegistryConfig;
@@ -19,11 +18,7 @@ public class JavaConsumer {
 
     @SuppressWarnings("deprecation")
     public static void main(String[] args) throws Exception {
-        // Dubbo swaps a provider's 127.0.0.1 for this host's outside address, where the lab does not listen.
-        var hostAddress = NetUtils.class.getDeclaredField("HOST_ADDRESS");
-        hostAddress.setAccessible(true);
-        hostAddress.set(null, "127.0.0.1");
-
+        OnLoopback.pin();
         ApplicationConfig application = new ApplicationConfig("java-consumer");
         application.setQosEnable(false);
         application.setLogger("slf4j");

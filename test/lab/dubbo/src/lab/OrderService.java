@@ -13,6 +13,7 @@ public interface OrderService {
     List<Order> listOrders(int count);
     /** Unlike those of listOrders, these differ in nearly every field. */
     List<Order> listVariedOrders(int count);
+    Map<Long, Order> getOrdersById(int count);
     CompletableFuture<Order> getOrderLater(long id);
     String find(long id);
     String find(String number);
