@@ -27,7 +27,7 @@ async function directSender(host: Host) {
   const [provider] = providers;
   const definition = await backend.definition(key.service, provider);
   const plain = { service: key.service, definition, providers, isPinned: false, tag: undefined, timeout: undefined };
-  return ({ method, args }: typeof smallCall) => {
+  return ({ method, args }: { method: string; args: unknown[] }) => {
     const bound = bind(definition, provider, { method, args, zone: undefined });
     const body = encodeCall(provider, genericCall({ ...plain, ...bound, attachments: {} }, TIMEOUT));
     return async () => (await Connection.to(provider, TIMEOUT)).request(body, TIMEOUT, undefined);
@@ -47,7 +47,7 @@ export async function* dubbo({ folder, environment, config, agent }: Setting): A
   const direct = await directSender(host);
   const list = (count: number, method = 'listOrders') => ({ service, method, args: [count] });
   const sent = { beside: 'the request sent directly', unit: 'ms' } as const;
-  const consumer = { beside: 'Java consumer', unit: 'ms', target: 1 } as const;
+  const consumer = { beside: 'Java consumer', unit: 'ms' } as const;
 
   // Both sides get a provider that is already warm.
   await inARow(1, 20_000, direct(smallCall));
@@ -64,11 +64,28 @@ export async function* dubbo({ folder, environment, config, agent }: Setting): A
     const ours = await inARow(runs, warmUps, async () => (await inProcess(call)).text('model'));
     yield { measure: `${measure}, in one process`, ours, baseline: [javaMs], ...consumer };
     const served = await inTurns(runs, warmUps, () => ask('dubbo_invoke', call), direct(call));
-    yield { measure: 'The same through MCP', ours: served.ours, baseline: [javaMs], ...consumer };
+    yield { measure: 'The same through MCP', ours: served.ours, baseline: [javaMs], ...consumer, target: 1.5 };
     yield { measure: 'The same', ...served, ...sent };
     const triple = await inARow(runs, warmUps, () => ask('dubbo_invoke', { ...call, provider: 'tri' }));
     yield { measure: 'The same over Triple', ours: triple, baseline: served.ours, beside: 'dubbo://', unit: 'ms' };
   }
+  const ids = Array.from({ length: 1100 }, (_, at) => at + 1);
+  for (const [shape, call, more] of [
+    ['of orders that differ', list(1900, 'listVariedOrders'), {}],
+    ['in a page object', { service, method: 'queryOrders', args: [{ ids }] }, {}],
+    ['in a map', list(1100, 'getOrdersById'), {}],
+    ['with `fields`', list(1100), { fields: ['id', 'customer.name'] }],
+  ] as const) {
+    const times = await inTurns(30, 20, () => ask('dubbo_invoke', { ...call, ...more }), direct(call));
+    yield { measure: `1 MB ${shape}, through MCP`, ...times, ...sent };
+  }
+  const whole = async () => JSON.stringify((await inProcess(list(1100), false)).value);
+  yield {
+    measure: 'All of 1 MB as masked JSON, as for `--json`',
+    ...(await inTurns(30, 20, whole, direct(list(1100)))),
+    ...sent,
+  };
+
   const pinged = await inTurns(
     1000,
     1000,

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { inTurns, peakMegabytes, type Figure } from './measure.ts';
+import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
+import { inTurns, peakMegabytes, tenfold, type Figure, type Reading } from './measure.ts';
 import type { Setting } from './setting.ts';
 
 /** A real coordinator's entries, over and over with other ids. */
@@ -19,7 +20,8 @@ function writeLog(path: string, megabytes: number): string {
 
 export async function* logs({ agent, folder }: Setting): AsyncGenerator<Figure> {
   const peaks: number[] = [];
-  for (const megabytes of [100, 1024]) {
+  const smaller = new Map<string, Reading>();
+  for (const megabytes of [100, 1000]) {
     const path = join(folder, 'large.log');
     const xid = writeLog(path, megabytes);
     const { ask, pid } = await agent({ 'seata.logs': path });
@@ -28,24 +30,23 @@ export async function* logs({ agent, folder }: Setting): AsyncGenerator<Figure> 
       ['a keyword that is not there', { keyword: 'OutOfMemoryError' }, 'OutOfMemoryError'],
       ['a level', { level: 'ERROR' }, 'ERROR'],
     ] as const;
-    for (const [what, filter, needle] of megabytes > 100 ? searches : searches.slice(0, 1)) {
+    for (const [what, filter, needle] of searches) {
       // It counts, so that its time is not that of printing.
       const grep = () =>
         promisify(execFile)('grep', ['-cF', needle, path], { env: { ...process.env, LC_ALL: 'C' } }).catch(
           (error) => error.code === 1 || Promise.reject(error),
         );
       const times = await inTurns(5, 1, () => ask('getServerLogFile', filter), grep);
+      const reading = { times: times.ours, tokens: countTokens(await ask('getServerLogFile', filter)) };
+      if (megabytes === 100) {
+        smaller.set(what, reading);
+        continue;
+      }
       yield { measure: `${megabytes} MB of log, for ${what}`, ...times, beside: '`grep -cF`', unit: 'ms', target: 3 };
-      if ('xid' in filter) peaks.push(peakMegabytes(pid));
+      yield* tenfold('The same', '100 MB', smaller.get(what)!, reading);
     }
-    if (megabytes > 100)
-      yield {
-        measure: 'Peak memory after those',
-        ours: [peakMegabytes(pid)],
-        baseline: [peaks[0]],
-        beside: 'after 100 MB',
-        unit: 'MB',
-      };
+    peaks.push(peakMegabytes(pid));
     rmSync(path);
   }
+  yield { measure: 'Peak memory after those', ours: [peaks[1]], baseline: [peaks[0]], beside: '100 MB', unit: 'MB' };
 }

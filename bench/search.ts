@@ -1,6 +1,7 @@
+import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
 import { startZooKeeper } from '../test/lab/dubbo/providers.ts';
 import { zooKeeperClient } from '../test/support/zookeeper.ts';
-import { inTurns, timed, type Figure } from './measure.ts';
+import { inARow, inTurns, tenfold, timed, type Figure, type Reading } from './measure.ts';
 import type { Setting } from './setting.ts';
 
 const verbs = ['get', 'query', 'list', 'create', 'update', 'cancel', 'count', 'find', 'save', 'remove'];
@@ -33,6 +34,7 @@ async function walk(registry: string): Promise<void> {
 }
 
 export async function* search({ folder, agent }: Setting): AsyncGenerator<Figure> {
+  const pages: Reading[] = [];
   for (const count of [500, 5000]) {
     await using owner = new AsyncDisposableStack();
     const { registry } = await startZooKeeper(folder, owner);
@@ -46,5 +48,8 @@ export async function* search({ folder, agent }: Setting): AsyncGenerator<Figure
     const walked = { baseline: times.baseline, beside: 'a fresh walk of ZooKeeper', unit: 'ms' } as const;
     yield { measure: `First search of ${count} services`, ours: [first], ...walked };
     yield { measure: 'The same, warm', ours: times.ours, ...walked, target: count === 5000 ? 0.2 : undefined };
+    const fullPage = () => ask('dubbo_list_services', { keyword: 'cancelItem1' });
+    pages.push({ times: await inARow(30, 30, fullPage), tokens: countTokens(await fullPage()) });
   }
+  yield* tenfold('A full page of matches among 5000 services', 'among 500', pages[0], pages[1]);
 }

@@ -1,75 +1,70 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { build } from 'esbuild';
+import { command } from '../scripts/bundling.mjs';
 import { javaConsumerArguments } from '../test/lab/dubbo/providers.ts';
 import { program } from '../test/lab/programs.ts';
-import { cli } from '../test/support/mcp.ts';
+import { cli, connect } from '../test/support/mcp.ts';
 import { residentMegabytes, type Figure } from './measure.ts';
 import { smallCall, type Setting } from './setting.ts';
+import { calls, compare, listsTools, txlensMcp, type Start } from './starting.ts';
 
-interface Start {
-  command: string;
-  args: string[];
-  /** Each line is written once the one before it has been answered. */
-  says: string[];
-  expects: string;
+/** The SDK's server with no tools, bundled and started as TxLens is. */
+async function emptyServer(labFolder: string): Promise<Start> {
+  const folder = join(labFolder, 'empty-server');
+  await build({ ...command, entryPoints: { main: join(import.meta.dirname, 'empty-server.ts') }, outdir: folder });
+  const starter = join(folder, 'cli.cjs');
+  copyFileSync(cli, starter);
+  return { command: process.execPath, args: [starter], env: { ...process.env, TXLENS_HOME: folder }, ...listsTools };
 }
 
-/** Milliseconds from spawning to the last answer, and the memory held then. */
-async function start({ command, args, says, expects }: Start) {
-  const started = performance.now();
-  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'ignore'] });
-  child.stdin.on('error', () => {});
-  const exited = once(child, 'exit');
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  let answer = '';
-  for (const line of says) {
-    child.stdin.write(line);
-    answer = String((await lines.next()).value);
+async function* afterManyCalls({ folder, config }: Setting): AsyncGenerator<Figure> {
+  const [probe, heapFile] = [join(folder, 'probe.cjs'), join(folder, 'heap')];
+  const heapUsed = `require('node:fs').writeFileSync(${JSON.stringify(heapFile)}, String(process.memoryUsage().heapUsed))`;
+  writeFileSync(probe, `process.on('SIGUSR2', () => { gc(); ${heapUsed}; });`);
+  await using owner = new AsyncDisposableStack();
+  const { client, call } = await connect(owner, 'stdio', config, { NODE_OPTIONS: `--expose-gc --require "${probe}"` });
+  const pid = (client.transport as StdioClientTransport).pid!;
+
+  async function batch(first: number) {
+    for (let n = first; n < first + 2500; n++) {
+      for (const [tool, input] of [
+        ['dubbo_invoke', { ...smallCall, args: [n] }],
+        ['dubbo_list_services', { keyword: `order ${n}` }],
+        ['queryGlobalSession', { pageSize: 5 }],
+        ['queryGlobalLock', { pk: String(n) }],
+      ] as const) {
+        const { text, isError } = await call(tool, input);
+        if (isError) throw new Error(text);
+      }
+    }
+    const resident = residentMegabytes(pid);
+    writeFileSync(heapFile, '');
+    process.kill(pid, 'SIGUSR2');
+    while (!readFileSync(heapFile, 'utf8')) await pause(10);
+    return { resident, heap: Number(readFileSync(heapFile, 'utf8')) / 2 ** 20 };
   }
-  const sample = { ms: performance.now() - started, megabytes: residentMegabytes(child.pid!) };
-  child.stdin.end();
-  await exited;
-  if (!answer.includes(expects)) throw new Error(`${command} answered: ${answer}`);
-  return sample;
+  const [first, second] = [await batch(0), await batch(2500)];
+  const same = { beside: 'after 10,000', unit: 'MB', target: 1.05 } as const;
+  yield { measure: 'Heap after 20,000 calls', ours: [second.heap], baseline: [first.heap], ...same };
+  yield { measure: 'Memory then', ours: [second.resident], baseline: [first.resident], ...same };
 }
 
-async function compare(runs: number, ours: Start, baseline: Start) {
-  const pairs: Awaited<ReturnType<typeof start>>[][] = [];
-  // The first run fills the compile cache and the disk cache.
-  for (let run = 0; run <= runs; run++) pairs.push([await start(ours), await start(baseline)]);
-  const column = (key: 'ms' | 'megabytes') => ({
-    ours: pairs.slice(1).map(([one]) => one[key]),
-    baseline: pairs.slice(1).map(([, other]) => other[key]),
-  });
-  return { time: { ...column('ms'), unit: 'ms' as const }, memory: { ...column('megabytes'), unit: 'MB' as const } };
-}
-
-const line = (message: object) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
-
-export async function* startUp({ folder, config, environment }: Setting): AsyncGenerator<Figure> {
-  const node = process.execPath;
-  const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
-  const mcp = (request: object, expects: string): Start => ({
-    command: node,
-    args: [cli, 'mcp', '--config', config],
-    says: [
-      line({ id: 1, method: 'initialize', params: hello }),
-      line({ method: 'notifications/initialized' }) + line({ id: 2, ...request }),
-    ],
-    expects,
-  });
-  const call = (name: string, input: object, expects: string) =>
-    mcp({ method: 'tools/call', params: { name, arguments: input } }, expects);
-
+export async function* startUp(setting: Setting): AsyncGenerator<Figure> {
+  const { folder, config, environment } = setting;
+  const txlens = txlensMcp(config);
   const bareScript = join(folder, 'bare.mjs');
   writeFileSync(bareScript, "process.stdin.on('data', () => process.stdout.write('ready\\n'));");
-  const bare = { command: node, args: [bareScript], says: ['\n'], expects: 'ready' };
-  const listed = await compare(31, mcp({ method: 'tools/list' }, 'dubbo_invoke'), bare);
+  const bare = { command: process.execPath, args: [bareScript], says: ['\n'], expects: 'ready' };
+
+  const listed = await compare(31, { ...txlens, ...listsTools, expects: 'dubbo_invoke' }, bare);
   yield { measure: 'Start to `tools/list`', beside: 'bare `node`', ...listed.time, target: 2.5 };
-  yield { measure: 'Memory then', beside: 'bare `node`', ...listed.memory };
+  yield { measure: 'Memory then', beside: 'bare `node`', ...listed.memory, target: 1.4 };
+  const floor = await compare(31, await emptyServer(folder), bare);
+  yield { measure: 'The floor: an empty SDK server', beside: 'bare `node`', ...floor.time };
+  yield { measure: 'Memory then', beside: 'bare `node`', ...floor.memory };
 
   const java = {
     command: program('java'),
@@ -77,18 +72,11 @@ export async function* startUp({ folder, config, environment }: Setting): AsyncG
     says: [''],
     expects: 'FIRST',
   };
-  const replied = await compare(7, call('dubbo_invoke', smallCall, 'SKU-1005'), java);
+  const replied = await compare(7, { ...txlens, ...calls('dubbo_invoke', smallCall, 'SKU-1005') }, java);
   yield { measure: 'Start to first Dubbo reply', beside: 'Java consumer', ...replied.time, target: 0.2 };
   yield { measure: 'Memory then', beside: 'Java consumer', ...replied.memory, target: 0.5 };
 
-  const queried = await compare(11, call('queryGlobalLock', {}, 'locks in'), bare);
+  const queried = await compare(11, { ...txlens, ...calls('queryGlobalLock', {}, '"isError":false') }, bare);
   yield { measure: 'Start to first Seata reply, with login', beside: 'bare `node`', ...queried.time };
-
-  const command = {
-    command: node,
-    args: [cli, 'call', 'dubbo_invoke', JSON.stringify(smallCall), '--config', config],
-    says: [''],
-    expects: 'getOrder',
-  };
-  yield { measure: '`txlens call dubbo_invoke`', beside: 'bare `node`', ...(await compare(11, command, bare)).time };
+  yield* afterManyCalls(setting);
 }

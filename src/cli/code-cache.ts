@@ -1,6 +1,6 @@
 // Runs scripts with V8's code from an earlier run. module.enableCompileCache keeps only top-level code, and most of
 // start-up is compiling the functions that then run. This cache is taken after they have.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { homeFolder } from '../core/config/home.ts';
@@ -29,12 +29,14 @@ export function runCached(name: string, filename: string, source: string): unkno
 
   function save(): void {
     process.off('exit', save);
+    const draft = () => `${cacheFile()}.${process.pid}`;
     optional(() => {
-      const draft = `${cacheFile()}.${process.pid}`;
-      mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, Buffer.concat([build, script.createCachedData()]), { flush: true });
-      renameSync(draft, cacheFile());
+      mkdirSync(dirname(draft()), { recursive: true, mode: 0o700 });
+      writeFileSync(draft(), Buffer.concat([build, script.createCachedData()]), { flush: true });
+      renameSync(draft(), cacheFile());
     });
+    // A full disk leaves a part of it.
+    optional(() => rmSync(draft(), { force: true }));
   }
   if (!cachedData || script.cachedDataRejected) {
     process.on('exit', save);
