@@ -119,3 +119,7 @@ test('JSON in a string stays JSON, and loses its secret', async () => {
     }),
   );
 });
+
+test('a name that ends in a digit is masked in text too', () => {
+  expect(mask('cardPhone2: 4111111111111112', true)).toBe('cardPhone2: 4111********1112');
+});
