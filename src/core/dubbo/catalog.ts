@@ -10,14 +10,22 @@ import type { Provider } from './registry/provider.ts';
 import { keyOf, matching, summarize, unusable, urlOf } from './selection.ts';
 import { methodName, type ServiceKey } from './service-key.ts';
 
+/** A directory gives the same summary until the service changes. */
+const searchTexts = new WeakMap<Summary, string>();
+
+function textOf(summary: Summary): string {
+  const { service, keys, applications, methods } = summary;
+  if (!searchTexts.has(summary))
+    searchTexts.set(summary, [service, ...keys, ...applications, ...methods].join(' ').toLowerCase());
+  return searchTexts.get(summary)!;
+}
+
 /** Each word must be in the interface's, an application's or a method's name. Interfaces that have them all go first. */
 function search(summaries: Summary[], words: string[]) {
   const hasAll = (text: string) => words.every((word) => text.includes(word));
   const { named = [], others = [] } = Object.groupBy(summaries, ({ service }) =>
     hasAll(service.toLowerCase()) ? 'named' : 'others',
   );
-  const textOf = ({ keys, service, applications, methods }: Summary) =>
-    `${service} ${keys.join(' ')} ${applications.join(' ')} ${methods.join(' ')}`.toLowerCase();
   return [...named, ...others.filter((summary) => hasAll(textOf(summary)))];
 }
 
