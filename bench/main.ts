@@ -1,7 +1,9 @@
 // Prints a Markdown table: each figure beside its baseline from the same run. Name groups to run only those.
 import { availableParallelism, cpus } from 'node:os';
 import { exitOnSignals } from '../test/lab/processes.ts';
+import { commands } from './commands.ts';
 import { diagnosis, health } from './diagnosis.ts';
+import { dubboMcp } from './dubbo-mcp.ts';
 import { dubbo } from './dubbo.ts';
 import { logs } from './logs.ts';
 import { tableHead, tableRow } from './measure.ts';
@@ -14,7 +16,21 @@ import { sidebar } from './sidebar.ts';
 import { startUp } from './start-up.ts';
 
 const groups = new Map(
-  Object.entries({ start: startUp, dubbo, search, seata, peer, growth, diagnosis, health, logs, repair, sidebar }),
+  Object.entries({
+    start: startUp,
+    commands,
+    dubbo,
+    'dubbo-mcp': dubboMcp,
+    search,
+    seata,
+    peer,
+    growth,
+    diagnosis,
+    health,
+    logs,
+    repair,
+    sidebar,
+  }),
 );
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...groups.keys()];
 if (!chosen.every((name) => groups.has(name))) throw new Error(`Choose from: ${[...groups.keys()].join(', ')}`);

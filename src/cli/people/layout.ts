@@ -1,6 +1,5 @@
 // Text for a terminal. All that is drawn through here has its control characters spelt out.
 import { styleText } from 'node:util';
-import stringWidth from 'string-width';
 import { oneLine } from '../../core/text/data.ts';
 import type { Label } from '../../pages/incident/words.ts';
 
@@ -11,6 +10,10 @@ export type Style = keyof typeof styles;
 
 export const paint = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout) =>
   styleText(styles[style], oneLine(text), { stream });
+
+/** Loading the library takes a fifth of a command's time, and plain ASCII does without it. */
+const stringWidth = (text: string) =>
+  /^[ -~]*$/.test(text) ? text.length : (require('string-width') as typeof import('string-width')).default(text);
 
 /** A pipe or a file has no edge, so each row and each sentence stays one line there. */
 const widthOf = (stream: NodeJS.WriteStream) => (stream.isTTY && stream.columns) || Infinity;
@@ -31,7 +34,7 @@ export function prose(text: string, { lead = '', style = 'plain', stream = proce
   const lines: string[] = [];
   let line = '';
   for (const word of room === Infinity ? [text] : (oneLine(text).match(unbreakable) ?? [])) {
-    if (line && stringWidth(line + word.trimEnd()) > room) {
+    if (line && room < Infinity && stringWidth(line + word.trimEnd()) > room) {
       lines.push(line);
       line = '';
     }

@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
+import { pickFields } from '../dubbo/fields.ts';
 import type { Inspector } from '../dubbo/java/inspection.ts';
 import { onlyReads } from '../dubbo/reading-methods.ts';
-import { fitReply, forModel, pickFields } from '../dubbo/reply.ts';
+import { fitReply, forModel } from '../dubbo/reply.ts';
 import { isSecretAttachment, takesSecret } from '../dubbo/secret-names.ts';
 import { methodName, parseKey } from '../dubbo/service-key.ts';
 import { incompleteLines } from '../paging.ts';
@@ -83,7 +84,7 @@ export async function planCall(input: CallInput, context: Context, shown = input
     }),
     async send() {
       const { read, ...answer } = await call.send(zone ?? context.zone, context.signal);
-      const picked = fields.length > 0 ? pickFields(read(), fields) : undefined;
+      const picked = fields.length > 0 ? pickFields(read, fields) : undefined;
       const tokens = input.maxTokens ?? DEFAULT_TOKENS;
       const room = Math.max(tokens - OTHER_TOKENS, tokens / 2);
       const reply: { value: Json; cut?: string[] } = context.forModel

@@ -5,7 +5,7 @@ import { showAddress, type Address } from '../../config/values.ts';
 import { attempt, isProblem, joinProblems, type Problem } from '../../problem.ts';
 import type { Call, Sender } from '../backend.ts';
 import { TypedList } from '../hessian/values.ts';
-import { toJson } from '../java/to-json.ts';
+import { toJson, type Read } from '../java/to-json.ts';
 import { erased } from '../java/types.ts';
 import type { Provider } from '../registry/provider.ts';
 import { dubboProtocol } from './dubbo-protocol.ts';
@@ -70,7 +70,7 @@ export class Wire {
       });
       const elapsedMs = Math.round(performance.now() - started);
       const classes = call.definition?.classes ?? new Map();
-      const read = (mostItems?: number) => toJson(reply(mostItems), call.method.returns, classes, zone, mostItems);
+      const read: Read = (...part) => toJson(reply(part[0]), call.method.returns, classes, zone, ...part);
       return { provider: showAddress(provider), elapsedMs, read };
     };
     const application = providers[0]!.application ?? showAddress(providers[0]!);
