@@ -18,13 +18,16 @@ export async function startMariaDb(folder: string, owner: AsyncDisposableStack, 
   const port = await freePort();
   const data = `--datadir=${join(folder, 'mariadb')}`;
   const init = join(folder, 'grant.sql');
-  execFileSync(program('mariadb-install-db'), ['--no-defaults', data, '--skip-test-db'], { stdio: 'pipe' });
+  execFileSync(program('mariadb-install-db'), ['--no-defaults', data, `--tmpdir=${folder}`, '--skip-test-db'], {
+    stdio: 'pipe',
+  });
   writeFileSync(init, "GRANT ALL ON *.* TO lab@'127.0.0.1' IDENTIFIED BY 'lab' WITH GRANT OPTION;\n");
   const server = new Server('MariaDB', daemon, [
     '--no-defaults',
     data,
     `--user=${userInfo().username}`,
     '--socket=mariadb.sock',
+    `--tmpdir=${folder}`,
     '--bind-address=127.0.0.1',
     `--port=${port}`,
     `--init-file=${init}`,
