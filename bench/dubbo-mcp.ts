@@ -6,6 +6,7 @@ import { buildDubbo, startZooKeeper } from '../test/lab/dubbo/providers.ts';
 import { openedPackages } from '../test/lab/java.ts';
 import { program } from '../test/lab/programs.ts';
 import { launch } from '../test/support/mcp.ts';
+import { tokensOfList } from '../test/support/tokens.ts';
 import { inTurns, type Figure } from './measure.ts';
 import { fillRegistry } from './search.ts';
 import type { Setting } from './setting.ts';
@@ -32,7 +33,9 @@ async function peerCommand(folder: string, registry: string) {
 async function askingBoth(owner: AsyncDisposableStack, { folder, agent }: Setting, registry: string) {
   const ours = await agent({ registry });
   const theirs = await launch(owner, { ...(await peerCommand(folder, registry)), stderr: 'ignore' });
-  return (tool: string, input: Record<string, unknown>, expects: string) => {
+  const [own, other] = await Promise.all([ours.client.listTools(), theirs.client.listTools()]);
+  const listTokens = { ours: [tokensOfList(own.tools)], baseline: [tokensOfList(other.tools)] };
+  const both = (tool: string, input: Record<string, unknown>, expects: string) => {
     function checked(text: string): string {
       if (!text.includes(expects)) throw new Error(`${tool} answered: ${text}`);
       return text;
@@ -42,6 +45,7 @@ async function askingBoth(owner: AsyncDisposableStack, { folder, agent }: Settin
       async () => checked((await theirs.call(tool, input)).text),
     ] as const;
   };
+  return { both, listTokens };
 }
 
 export async function* dubboMcp(setting: Setting): AsyncGenerator<Figure> {
@@ -58,7 +62,8 @@ export async function* dubboMcp(setting: Setting): AsyncGenerator<Figure> {
   }
 
   await using owner = new AsyncDisposableStack();
-  const both = await askingBoth(owner, setting, environment.registry);
+  const { both, listTokens } = await askingBoth(owner, setting, environment.registry);
+  yield { measure: 'The tool list, with Dubbo alone', ...listTokens, unit: 'tokens', ...peer, target: 1 };
   const small = both('dubbo_invoke', oneOrder, 'SKU-1005');
   yield { measure: 'Warm Dubbo call', ...(await inTurns(1000, 5000, ...small)), unit: 'ms', ...peer };
   const large = both('dubbo_invoke', { ...orders, method: 'listOrders', args: [1100] }, 'PAID');
@@ -66,7 +71,11 @@ export async function* dubboMcp(setting: Setting): AsyncGenerator<Figure> {
 
   const { registry } = await startZooKeeper(folder, owner);
   await fillRegistry(owner, registry, 5000);
-  const search = (await askingBoth(owner, setting, registry))('dubbo_list_services', { keyword: 'Thing42' }, 'Thing42');
+  const search = (await askingBoth(owner, setting, registry)).both(
+    'dubbo_list_services',
+    { keyword: 'Thing42' },
+    'Thing42',
+  );
   yield { measure: 'Warm search of 5000 services by name', ...(await inTurns(30, 30, ...search)), unit: 'ms', ...peer };
 
   for (const [measure, [ours, theirs]] of [

@@ -1,8 +1,12 @@
 // TxLens beside a running Seata MCP server, both on that server's NamingServer.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
+import { operations } from '../src/core/operations/index.ts';
+import { toTool } from '../src/mcp/tools.ts';
 import { variedRows } from '../test/lab/seata/varied-rows.ts';
+import { tokensOfList } from '../test/support/tokens.ts';
 import type { Figure } from './measure.ts';
 import { directReader, listings, logIn, warmFigures } from './seata.ts';
 import type { Setting } from './setting.ts';
@@ -31,6 +35,16 @@ export async function* peer(setting: Pick<Setting, 'agent'>): AsyncGenerator<Fig
   await client.connect(new StreamableHTTPClientTransport(new URL(`${login.url}/mcp`), { requestInit }));
   owner.defer(() => client.close());
   if (store) owner.use(await addRows(store, variedRows(20)));
+
+  const perTool = (tools: Tool[]) => [tokensOfList(tools) / tools.length];
+  yield {
+    measure: 'The tool list, for each Seata tool',
+    ours: perTool(operations.map(toTool).filter(({ name }) => !name.startsWith('dubbo_'))),
+    baseline: perTool((await client.listTools()).tools),
+    beside: "Seata's MCP server",
+    unit: 'tokens',
+    target: 0.5,
+  };
 
   for (const { measure, tool, query } of listings) {
     const paging =
