@@ -144,3 +144,21 @@ test('Dubbo 2.6, and Dubbo 2.7 by application with its signatures elsewhere', as
   expect(await call('show(lab.Model.AllTypes)', { uuid })).toContain('args[0].uuid.value is a java.util.UUID');
   expect(await call('failChecked')).toContain('OrderException: Order 7 was not found');
 });
+
+test('a warm search sees a further provider and a further service', async () => {
+  const owner = testOwner();
+  const { registry } = await startZooKeeper(folder, owner);
+  const zookeeper = zooKeeperClient(owner, registry);
+  const register = (service: string, method: string) =>
+    zookeeper.write(
+      `/dubbo/${service}/providers/${encodeURIComponent(`dubbo://127.0.0.1:1/${service}?methods=${method}`)}`,
+    );
+  const { text } = core({ own: { registry } });
+  const search = () => text('dubbo_list_services', { keyword: 'refund' });
+  await register('a.Orders', 'get');
+  expect([await search(), await search()]).toEqual(Array(2).fill(`0 services at ${registry}.`));
+  await register('a.Orders', 'refund');
+  await expect.poll(search).toMatch(/^1 service/);
+  await register('a.Payments', 'refund');
+  await expect.poll(search).toMatch(/^2 services/);
+});

@@ -11,22 +11,27 @@ import { keyOf, matching, summarize, unusable, urlOf } from './selection.ts';
 import { methodName, type ServiceKey } from './service-key.ts';
 
 /** A directory gives the same summary until the service changes. */
-const searchTexts = new WeakMap<Summary, string>();
+const searchTexts = new WeakMap<Summary, { name: string; all: string }>();
 
-function textOf(summary: Summary): string {
-  const { service, keys, applications, methods } = summary;
-  if (!searchTexts.has(summary))
-    searchTexts.set(summary, [service, ...keys, ...applications, ...methods].join(' ').toLowerCase());
-  return searchTexts.get(summary)!;
+function textsOf(summary: Summary) {
+  let texts = searchTexts.get(summary);
+  if (!texts) {
+    const { service, keys, applications, methods } = summary;
+    texts = {
+      name: service.toLowerCase(),
+      all: [service, ...keys, ...applications, ...methods].join(' ').toLowerCase(),
+    };
+    searchTexts.set(summary, texts);
+  }
+  return texts;
 }
 
 /** Each word must be in the interface's, an application's or a method's name. Interfaces that have them all go first. */
 function search(summaries: Summary[], words: string[]) {
   const hasAll = (text: string) => words.every((word) => text.includes(word));
-  const { named = [], others = [] } = Object.groupBy(summaries, ({ service }) =>
-    hasAll(service.toLowerCase()) ? 'named' : 'others',
-  );
-  return [...named, ...others.filter((summary) => hasAll(textOf(summary)))];
+  const found = summaries.filter((summary) => hasAll(textsOf(summary).all));
+  const { named = [], others = [] } = Object.groupBy(found, (one) => (hasAll(textsOf(one).name) ? 'named' : 'others'));
+  return [...named, ...others];
 }
 
 export async function listServices(backend: Backend, keyword: string | undefined, paging: Paging) {

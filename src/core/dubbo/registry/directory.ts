@@ -27,6 +27,8 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
   const definitionOf = parsedOnce(parseDefinition);
   const summaries = new WeakMap<Provider[], Summary>();
   const gatheredFor = new WeakMap<Found<string[]>, Found<Map<string, Provider[]>>>();
+  const summarized = new WeakMap<Found<string[]>, Found<Summary[]>>();
+  let kept: { changes: number; names: Found<string[]> } | undefined;
 
   async function allByApplication(): Promise<Found<Map<string, Provider[]>>> {
     const incomplete: string[] = [];
@@ -70,42 +72,62 @@ export function openDirectory(naming: Naming, metadata: Metadata, wire: Wire): D
     return { found: ruled.found, incomplete: [...incomplete, ...ruled.incomplete] };
   }
 
+  async function readInterfaces(): Promise<Found<string[]>> {
+    const incomplete: string[] = [];
+    const [registered, mapped, byApplication] = await Promise.all([
+      naming.interfaces(),
+      orGap(metadata.mapped?.(), incomplete),
+      allByApplication(),
+    ]);
+    const found = [...new Set([...registered, ...mapped, ...byApplication.found.keys()])].sort();
+    const names = { found, incomplete: [...incomplete, ...byApplication.incomplete] };
+    gatheredFor.set(names, byApplication);
+    return names;
+  }
+
+  async function readSummaries(services: string[], names?: Found<string[]>): Promise<Found<Summary[]>> {
+    const { found: byApplication, incomplete: gaps } = (names && gatheredFor.get(names)) ?? (await allByApplication());
+    const incomplete = [...gaps];
+    const summaryOf = async (service: string): Promise<Summary> => {
+      const listed = await attempt(naming.providers(service));
+      if (isProblem(listed)) {
+        incomplete.push(listed.message);
+        return { ...summarize(service, []), providers: undefined };
+      }
+      incomplete.push(...gapsIn(service, listed));
+      const providers = merged(service, listed.entries, byApplication.get(service));
+      if (providers.length === 0) {
+        return { ...summarize(service, []), applications: await orGap(metadata.mapping(service), incomplete) };
+      }
+      if (!summaries.has(providers)) summaries.set(providers, summarize(service, providers));
+      return summaries.get(providers)!;
+    };
+    return { found: await Promise.all(services.map(summaryOf)), incomplete };
+  }
+
+  /** Going through thousands of answers takes long, even when each is cached. A partial result is never kept. */
+  async function interfaces(): Promise<Found<string[]>> {
+    const changes = naming.changes && metadata.changes && naming.changes() + metadata.changes();
+    if (kept && kept.changes === changes) return kept.names;
+    const names = await readInterfaces();
+    kept = changes !== undefined && names.incomplete.length === 0 ? { changes, names } : undefined;
+    return names;
+  }
+
+  async function summariesOfAll(names: Found<string[]>): Promise<Found<Summary[]>> {
+    const all = summarized.get(names) ?? (await readSummaries(names.found, names));
+    if (all.incomplete.length === 0) summarized.set(names, all);
+    return all;
+  }
+
   return {
     label: naming.label,
     providers: providersOf,
     presence: (names) => findPresence(naming, metadata, names),
 
-    async interfaces() {
-      const incomplete: string[] = [];
-      const [registered, mapped, byApplication] = await Promise.all([
-        naming.interfaces(),
-        orGap(metadata.mapped?.(), incomplete),
-        allByApplication(),
-      ]);
-      const found = [...new Set([...registered, ...mapped, ...byApplication.found.keys()])].sort();
-      const names = { found, incomplete: [...incomplete, ...byApplication.incomplete] };
-      gatheredFor.set(names, byApplication);
-      return names;
-    },
-
-    async summaries(services, names) {
-      const { found: byApplication, incomplete } = (names && gatheredFor.get(names)) ?? (await allByApplication());
-      const summaryOf = async (service: string): Promise<Summary> => {
-        const listed = await attempt(naming.providers(service));
-        if (isProblem(listed)) {
-          incomplete.push(listed.message);
-          return { ...summarize(service, []), providers: undefined };
-        }
-        incomplete.push(...gapsIn(service, listed));
-        const providers = merged(service, listed.entries, byApplication.get(service));
-        if (providers.length === 0) {
-          return { ...summarize(service, []), applications: await orGap(metadata.mapping(service), incomplete) };
-        }
-        if (!summaries.has(providers)) summaries.set(providers, summarize(service, providers));
-        return summaries.get(providers)!;
-      };
-      return { found: await Promise.all(services.map(summaryOf)), incomplete };
-    },
+    interfaces,
+    summaries: (services, names) =>
+      services === names?.found ? summariesOfAll(names) : readSummaries(services, names),
 
     async definition(service, provider) {
       const text = (await metadata.definition(service, provider)) ?? (await applications.definition(service, provider));

@@ -18,8 +18,13 @@ export interface Instance extends Address {
   disabled: boolean;
 }
 
+interface Watched {
+  /** Grows whenever an earlier answer may no longer hold. Only a store that is told of changes has it. */
+  changes?(): number;
+}
+
 /** Where providers register. */
-export interface Naming {
+export interface Naming extends Watched {
   label: string;
   /** Those registered by interface, in any order. */
   interfaces(): Promise<string[]>;
@@ -33,7 +38,7 @@ export interface Naming {
 }
 
 /** Where providers report their signatures, and operators keep their rules. Undefined means that there is no such text. */
-export interface Metadata {
+export interface Metadata extends Watched {
   /** The JSON of a service's methods and types. */
   definition(service: string, provider: Provider): Promise<string | undefined>;
   /** The JSON of an application's services, which is there when its storage type is `remote`. */

@@ -11,10 +11,16 @@ export class ZooKeeperCache {
   #session: Promise<Session> | undefined;
   #idle: NodeJS.Timeout | undefined;
   #answers = new Map<string, Promise<unknown>>();
+  #changes = 0;
 
   constructor(address: ZooKeeperAddress, timeout: number) {
     this.#address = address;
     this.#timeout = timeout;
+  }
+
+  changes(): number {
+    this.#idle?.refresh();
+    return this.#changes;
   }
 
   /** `parse` runs once for each state of the node, so it must be the same function for one path. */
@@ -32,6 +38,7 @@ export class ZooKeeperCache {
     const known = answers.get(key);
     if (known) return known as Promise<T>;
     const forget = () => {
+      this.#changes++;
       if (answers.get(key) === answer) answers.delete(key);
     };
     const answer = (this.#session ??= this.#connect()).then((session) => read(session, forget));
@@ -46,6 +53,7 @@ export class ZooKeeperCache {
       clearTimeout(this.#idle);
       this.#session = this.#idle = undefined;
       this.#answers = new Map();
+      this.#changes++;
     };
     const sessions = this.#address.hosts.map((host) => new Session(host, this.#address.login, this.#timeout));
     try {

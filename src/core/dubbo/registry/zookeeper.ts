@@ -69,6 +69,7 @@ export function openZooKeeper(address: ZooKeeperAddress, timeout: number): Namin
 
   return {
     label,
+    changes: () => zookeeper.changes(),
 
     async interfaces() {
       if ((await names(root)) || (await names(applicationsRoot))) return under(root, { applications: false });
