@@ -5,6 +5,7 @@ import { dispatcherFor } from './network/dispatchers.ts';
 import { isPassing, isProxyFailure, networkProblem, unreachable, withRoute } from './network/failures.ts';
 import { routeTo, type Route } from './network/proxy.ts';
 import { Problem } from './problem.ts';
+import { waitFor } from './wait-for.ts';
 
 const READ_RETRIES = 2;
 const usualNetwork: Network = {};
@@ -34,20 +35,13 @@ export async function send(request: HttpRequest): Promise<HttpReply> {
   const url = new URL(base + path);
   let route: Route | undefined;
   const stop = new AbortController();
-  // undici holds an abort back until it has a connection, so the deadline does not wait for it.
-  const stopped = Promise.withResolvers<never>();
-  const abort = (reason: unknown) => {
-    stopped.reject(reason);
-    stop.abort();
-  };
-  const cancel = () => abort(signal?.reason);
-  const deadline = setTimeout(() => {
+
+  function tooLate() {
     const next = t`Check that it is up and that no firewall is in the way, or raise the environment's timeout.`;
     const late = new Problem('timeout', t`${base} did not answer within ${timeout} ms.`, next);
     const hint = t`Its name was still being looked up. If it needs a proxy, set the environment's proxy key.`;
-    abort(withRoute(late, route ?? { hint }));
-  }, timeout);
-  signal?.addEventListener('abort', cancel);
+    return withRoute(late, route ?? { hint });
+  }
 
   async function exchange(triesLeft: number): Promise<HttpReply> {
     const target = { origin: url.origin, path: url.pathname + url.search };
@@ -72,10 +66,7 @@ export async function send(request: HttpRequest): Promise<HttpReply> {
       throw withRoute(networkProblem(base, error), route ?? {});
     }
   }
-  try {
-    return await Promise.race([stopped.promise, exchange(method ? 0 : READ_RETRIES)]);
-  } finally {
-    clearTimeout(deadline);
-    signal?.removeEventListener('abort', cancel);
-  }
+  // undici holds an abort back until it has a connection, so the deadline does not wait for it.
+  const deadline = { ms: timeout, reason: tooLate };
+  return waitFor(exchange(method ? 0 : READ_RETRIES), { signal, deadline, onGiveUp: () => stop.abort() });
 }

@@ -1,3 +1,5 @@
+import { waitFor } from './wait-for.ts';
+
 interface Read<Result, Reader> {
   readers: Set<{ reader: Reader }>;
   abandon: AbortController;
@@ -25,21 +27,14 @@ export class SharedReads<Result, Reader = undefined> {
     signal?.throwIfAborted();
     const read = this.#open.get(key) ?? this.#begin(key, work);
     const seat = { reader: reader as Reader };
-    const left = Promise.withResolvers<never>();
     const leave = () => {
-      left.reject(signal!.reason);
       read.readers.delete(seat);
       if (read.readers.size > 0) return;
       this.#close(key, read);
       read.abandon.abort();
     };
     read.readers.add(seat);
-    signal?.addEventListener('abort', leave);
-    try {
-      return await Promise.race([read.result, left.promise]);
-    } finally {
-      signal?.removeEventListener('abort', leave);
-    }
+    return waitFor(read.result, { signal, onGiveUp: leave });
   }
 
   #begin(key: string, work: (work: Work<Reader>) => Promise<Result>): Read<Result, Reader> {

@@ -7,6 +7,7 @@ import { brokeOff, isHangUp } from '../network/hang-up.ts';
 import { authorities, certificateProblem } from '../network/trust.ts';
 import { attempt, codeOf, isProblem, Problem } from '../problem.ts';
 import { SharedReads } from '../shared-reads.ts';
+import { waitFor } from '../wait-for.ts';
 import type { Column, Driver, Session } from './driver.ts';
 import { compile, name, pathOf, type Cell, type Sql } from './sql.ts';
 
@@ -86,15 +87,11 @@ export class Database {
     // The time in the queue counts, or calls to a frozen server would wait for one another's deadlines.
     const deadline = performance.now() + this.timeout + graceMs;
     return this.#turn(async () => {
+      const { driver } = await drivers[this.address.dialect]();
       signal.throwIfAborted();
       // MySQL blocks a host that often hangs up during the handshake.
       if (performance.now() >= deadline) throw this.#late();
-      const { driver } = await drivers[this.address.dialect]();
       const link: Link = (reuse && this.#takeIdle()) || { socket: new Socket() };
-      const stopped = Promise.withResolvers<never>();
-      const cancel = () => stopped.reject(signal.reason);
-      const timer = setTimeout(() => stopped.reject(this.#late()), Math.max(1, deadline - performance.now()));
-      signal.addEventListener('abort', cancel);
       const working = this.#ready(link, driver).then((session) =>
         work(async (query, mostRows = Infinity) => {
           const rows = await this.#run(session, query, mostRows);
@@ -103,16 +100,14 @@ export class Database {
         }),
       );
       try {
-        const result = await Promise.race([stopped.promise, working]);
+        const ms = Math.max(1, deadline - performance.now());
+        const result = await waitFor(working, { signal, deadline: { ms, reason: () => this.#late() } });
         if (reuse) this.#keep(link);
         else if (!link.socket.destroyed) link.session?.end();
         return result;
       } catch (error) {
         link.socket.destroy();
         throw signal.aborted || !(error instanceof Error) ? error : this.#explain(error, driver);
-      } finally {
-        clearTimeout(timer);
-        signal.removeEventListener('abort', cancel);
       }
     });
   }

@@ -1,3 +1,5 @@
+import { waitFor } from '../wait-for.ts';
+
 /** For work that sees the signal to end what it began, as runSql does on the server. */
 const GRACE_MS = 1000;
 
@@ -6,15 +8,10 @@ const GRACE_MS = 1000;
  * login or a registry's list. A cancelled call leaves that behind.
  */
 export async function unlessCancelled<T>(work: T | Promise<T>, signal: AbortSignal): Promise<T> {
-  const { promise: cancelled, reject } = Promise.withResolvers<never>();
-  let grace: NodeJS.Timeout | undefined;
-  const giveUp = () => (grace = setTimeout(() => reject(signal.reason), GRACE_MS));
-  if (signal.aborted) giveUp();
-  signal.addEventListener('abort', giveUp);
   try {
-    return await Promise.race([work, cancelled]);
-  } finally {
-    clearTimeout(grace);
-    signal.removeEventListener('abort', giveUp);
+    return await waitFor(work, { signal });
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    return waitFor(work, { deadline: { ms: GRACE_MS, reason: () => signal.reason } });
   }
 }

@@ -7,7 +7,7 @@ import { isRecord } from '../text/json.ts';
 import { noteSecret } from '../text/known-secrets.ts';
 import { transactionTable } from './records.ts';
 import { jsonOf, readReply } from './replies.ts';
-import { SharedReads } from './shared-reads.ts';
+import { QueuedReads } from './queued-reads.ts';
 
 /** `console` is a coordinator with its own login (1.5 to 2.3), and `coordinator` one without (2.4 and later). */
 export type Shape = 'naming-server' | 'console' | 'coordinator';
@@ -32,7 +32,7 @@ export class Endpoint {
   readonly #timeout: number;
   readonly #network: Network | undefined;
   readonly #login: Login | undefined;
-  readonly #reads = new SharedReads<HttpReply>();
+  readonly #reads = new QueuedReads<HttpReply>();
   #token: Promise<string> | undefined;
   #shape: Promise<Shape> | undefined;
 

@@ -3,7 +3,7 @@ import { showDatabase } from '../../config/jdbc.ts';
 import type { Database, Rows } from '../../database/database.ts';
 import { joined, sql, type Sql } from '../../database/sql.ts';
 import { attempt, isProblem } from '../../problem.ts';
-import { SharedReads } from '../shared-reads.ts';
+import { QueuedReads } from '../queued-reads.ts';
 
 export type OpenStore = (login: DatabaseLogin) => Promise<Database>;
 
@@ -24,7 +24,7 @@ const toFields = ({ columns, rows }: Rows): Fields[] =>
 export class Store {
   readonly settings: StoreSettings;
   readonly #open: OpenStore;
-  readonly #reads = new SharedReads<Rows>();
+  readonly #reads = new QueuedReads<Rows>();
 
   constructor(settings: StoreSettings, open: OpenStore) {
     this.settings = settings;

@@ -1,11 +1,11 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { SharedReads } from './shared-reads.ts';
+import { QueuedReads } from './queued-reads.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function setUp() {
-  const reads = new SharedReads<string>();
+  const reads = new QueuedReads<string>();
   const sent: { resolve: (text: string) => void; reject: (why: string) => void; signal: AbortSignal }[] = [];
   function read(key = 'a') {
     const stop = new AbortController();
@@ -54,7 +54,10 @@ test('a request goes on until the last of its callers cancels', async () => {
 test('nothing is sent for waiters who have all left, and a later one does not inherit their cancellation', async () => {
   const { read, sent, answer } = setUp();
   read();
-  read().cancel();
+  const waiter = read();
+  await vi.advanceTimersByTimeAsync(0);
+  waiter.cancel();
+  await vi.advanceTimersByTimeAsync(0);
   expect(vi.getTimerCount()).toBe(0);
   const late = read();
   await answer(0, 'old');
