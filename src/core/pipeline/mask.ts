@@ -26,12 +26,25 @@ const keyName = /^(id|pk|key|row|rowKey|lockKeys)$|(_id|_ID|Id)s?$/;
 /** Where a result holds the user's own data. A masked field such as `name` means nothing outside it. */
 const dataNames = new Set(['value', 'args', 'attachments', 'key', 'before', 'after', 'live']);
 
-/** A name and its value inside a text: JSON, a query string, a Java toString(), or Seata's line about a dirty column. */
-const namedValue =
-  /(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(\\?"\s?:\s?\\?"?|='?|(?:: |： ?)(?=\S{0,100}\d)|, (?=old value ))/gu;
+/** Bounded, so that a long run of spaces takes linear time. */
+const GAP = '[ \\t]{1,40}';
+/** One before a comma or a bracket ends the text around an empty value. */
+const OPENING_QUOTE = String.raw`(?:\\?"(?![,}\]])|')?`;
+const separators = [
+  String.raw`\\?"\s{0,40}:\s{0,40}\\?"?`,
+  `':(?:${GAP})?'`,
+  // SQL may quote the name.
+  `[\`"]?(?:=|${GAP}(?:=(?!=)|[:：]))(?:${GAP})?${OPENING_QUOTE}`,
+  // A colon straight after a word is also prose, as in "Invalid token: expired", so the value must hold a digit.
+  String.raw`(?::${GAP}|：(?:${GAP})?)(?=\S{0,100}\d)${OPENING_QUOTE}`,
+  ', (?=old value )',
+];
+
+/** A name and its value inside a text: JSON, a setting, a query string, a toString(), or Seata's line about a dirty column. */
+const namedValue = new RegExp(String.raw`(?<![\p{L}\d_$])([\p{L}_$][\p{L}\d_$]{0,63})(${separators.join('|')})`, 'gu');
 
 /** Far quicker, and most texts have none. */
-const mayNameValue = /[=：]|"\s?:|: |, old value /;
+const mayNameValue = /[=：]|["'\s]:|:\s|, old value /;
 
 function valueAfter(separator: string): RegExp {
   if (separator.startsWith(',')) return /.*/y;
@@ -147,7 +160,8 @@ export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
   return copy(result, 'text', false) as T;
 }
 
-const maskedForm = /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|["=：]\*{6}(?!\*)/;
+const maskedForm =
+  /1[3-9]\d\*{4}\d{4}|\d{4}\*{8}\d{3}|\w\*{3}@[\w-]+\.|(?:["=：]|[=:：](?: |\\t){1,40}|[=:：] ?')\*{6}(?!\*)/;
 
 export const holdsMask = (value: unknown) => maskedForm.test(JSON.stringify(value));
 
