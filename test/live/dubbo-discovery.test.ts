@@ -106,6 +106,14 @@ test('a direct address needs no registry, and gets no call for a version that it
   );
 });
 
+test("a direct address gets its types from the metadata report, by its application's name", async () => {
+  for (const url of await urlsOf('blue/lab.OrderService:2.0.0')) {
+    const direct = core({ direct: { registry: `${url}?application=shop`, metadata_report: registry } });
+    const { variants } = await direct.value('dubbo_get_service_detail', { service: 'blue/lab.OrderService:2.0.0' });
+    expect(variants).toMatchObject([{ typed: true }]);
+  }
+});
+
 test('an address that is out of reach is named, hides no other application, and can be mapped', async () => {
   const [stock] = await urlsOf('StockService');
   const [real, dead] = [new URL(stock).host, `127.0.0.1:${await freePort()}`];
@@ -129,6 +137,10 @@ test('a long reply is cut for a model as JSON, says what is missing, and is whol
   expect(rowsIn(await text('dubbo_invoke', { ...input, maxTokens: 100_000 }))).toBe(200);
   expect(rowsIn(await text('dubbo_invoke', { ...input, fields: 'status, total' }))).toBe(200);
   expect((await value('dubbo_invoke', input)).value).toHaveLength(200);
+  // Not even one order fits.
+  expect(await text('dubbo_invoke', { ...input, maxTokens: 100, fields: 'nope' })).toMatch(
+    /\nCUT: only the first .*\nNot in the reply, or null: nope.\nCUT: \$ has 1 of 200 items/,
+  );
 });
 
 test("Dubbo-MCP's configuration works where it lies, with only its addresses changed", async () => {

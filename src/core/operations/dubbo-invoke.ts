@@ -41,7 +41,7 @@ const callInput = z.object({
 
 export type CallInput = z.output<typeof callInput>;
 
-const withoutCredentials = (attachments: Record<string, unknown>) =>
+const withoutSecretValues = (attachments: Record<string, unknown>) =>
   Object.fromEntries(
     Object.entries(attachments).map(([name, value]) => [name, isSecretAttachment(name) ? HIDDEN : value]),
   );
@@ -59,7 +59,7 @@ export async function prepareCall(input: CallInput, context: Context, inspector?
 export async function planCall(input: CallInput, context: Context, shown = input, zone?: string) {
   const { method, tag, fields = [] } = input;
   const call = await prepareCall(input, context);
-  const configured = mask(withoutCredentials(context.env.callDefaults.attachments), context.env);
+  const configured = mask(withoutSecretValues(context.env.callDefaults.attachments), context.env);
   const attachments = attachmentsOf({ ...configured, ...shown.attachments });
   return {
     proposal: (): Proposal => ({
@@ -132,24 +132,27 @@ export const dubboInvoke = change<CallInput, CallResult>({
     return {
       ...input,
       ...(takesSecret(input.method) && { args: HIDDEN }),
-      ...(attachments && { attachments: withoutCredentials(attachments) }),
+      ...(attachments && { attachments: withoutSecretValues(attachments) }),
     };
   },
 
   plan: (input, context) => planCall(input, context),
 
-  render({ service, method, provider, elapsedMs, value, missingFields = [], incomplete = [], cut }) {
+  render({ service, method, provider, elapsedMs, value, cut }) {
     // Only a model's result says what was cut.
     const json = cut ? forModel(value) : JSON.stringify(value);
     return paragraphs(
       `${service} ${method} at ${provider}, ${elapsedMs} ms:`,
       asData(json),
       json.includes('"$rows":') && 'Each of $rows is an object: its $columns in order, plus all of $same.',
-      missingFields.length > 0 && `Not in the reply, or null: ${oneLine(missingFields.join(', '))}.`,
-      incompleteLines(incomplete),
-      cut && cut.length > 0 && `CUT: ${oneLine(cut.join('; '))}. ${FOR_MORE}`,
     );
   },
+  caveats: ({ missingFields = [], incomplete = [], cut = [] }) =>
+    paragraphs(
+      missingFields.length > 0 && `Not in the reply, or null: ${oneLine(missingFields.join(', '))}.`,
+      incompleteLines(incomplete),
+      cut.length > 0 && `CUT: ${oneLine(cut.join('; '))}. ${FOR_MORE}`,
+    ),
   tokens: (input) => input.maxTokens,
   whenCut: FOR_MORE,
 });

@@ -18,6 +18,8 @@ interface Basics<Input, Result> {
   isOffline?(input: Input): boolean;
   /** The masked result in words, the finding first. */
   render(result: Result): string;
+  /** Lines after those, on what the result lacks. They stay when the rest is cut. */
+  caveats?(result: Result): string;
   /** Whether a result, though whole, says that the call did not do what it was for. */
   isFailure?(result: Result): boolean;
   /** The size of reply that this input asks for, if not the usual one. */

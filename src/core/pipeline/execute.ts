@@ -78,12 +78,13 @@ export async function execute<Input extends object, Result>(
   const warnings: string[] = [];
   let context: Context | undefined;
 
-  const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = ''): Drawn => {
+  const drawn = (words: () => string, tokens = DEFAULT_TOKENS, howToGetMore = '', caveats = ''): Drawn => {
     const env = context?.envInUse?.name;
     const label = context && env !== undefined && context.configuration.names.length > 1 ? `[${env}] ` : '';
     const text = (reader: 'model' | 'person') => {
       const whole = label + words();
-      return paragraphs(reader === 'model' ? cap(whole, tokens, howToGetMore) : whole, ...warnings);
+      if (reader === 'person') return paragraphs(whole, caveats, ...warnings);
+      return paragraphs(cap(whole, tokens, howToGetMore), cap(caveats, DEFAULT_TOKENS, ''), ...warnings);
     };
     return { env, warnings, text };
   };
@@ -101,7 +102,8 @@ export async function execute<Input extends object, Result>(
     const result = await run(operation, input, context, { ...host, onProgress, onWarning });
     const value = masked(result);
     const withMasking = (masking: boolean) => masked(result, { masking });
-    const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut);
+    const caveats = operation.caveats?.(value);
+    const words = drawn(() => operation.render(value), operation.tokens?.(input), operation.whenCut, caveats);
     return { ok: true, value, withMasking, ...words, isFailure: operation.isFailure?.(value) ?? false };
   } catch (error) {
     const problem = masked(toProblem(error).toJSON());
