@@ -1,8 +1,10 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { listClues } from '../core/operations/list-clues.ts';
 import type { Client } from '../core/pipeline/client.ts';
-import { execute, type Host } from '../core/pipeline/execute.ts';
+import { describeProblem, execute, type Host } from '../core/pipeline/execute.ts';
 import { holdsMask } from '../core/pipeline/mask.ts';
+import { isProblem } from '../core/problem.ts';
+import { unlessBusy } from './overload.ts';
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;
@@ -20,7 +22,8 @@ export function completer(host: Host, client: Client) {
   let recent: { key: string; until: number; found: ReturnType<typeof read> } | undefined;
 
   async function read(input: object) {
-    const outcome = await execute(host, listClues, input, { client });
+    const outcome = await unlessBusy(() => execute(host, listClues, input, { client }));
+    if (isProblem(outcome)) throw new McpError(ErrorCode.InternalError, describeProblem(outcome.toJSON()));
     if (!outcome.ok) throw new McpError(ErrorCode.InternalError, outcome.text('person'));
     const { clues, isPartial } = outcome.value;
     // A masked key would find no row.
