@@ -96,5 +96,11 @@ export const succeeded = <T>(value: T): value is Exclude<T, Problem> => !(value 
 /** The failures of servers that stand in for one another, as one. The first gives the kind and the next step. */
 export function joinProblems(problems: Problem[]): Problem {
   const { kind, next } = problems[0]!;
-  return new Problem(kind, sentences(...problems.map(({ message }) => message)), next);
+  const details = new Set(problems.flatMap(({ detail }) => detail || []));
+  return new Problem(
+    kind,
+    sentences(...problems.map(({ message }) => message)),
+    next,
+    [...details].join('\n') || undefined,
+  );
 }
