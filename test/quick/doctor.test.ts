@@ -75,7 +75,7 @@ test('it notices a password that others can read, and a home folder that takes n
   chmodSync(file, 0o644);
   expect((await doctor(file)).stdout).not.toContain('chmod');
   chmodSync(dirname(file), 0o755);
-  expect(await doctor(file)).toMatchObject({ code: 0, stdout: expect.stringContaining(`chmod 600 "${file}"`) });
+  expect(await doctor(file)).toMatchObject({ code: 0, stdout: expect.stringContaining(`chmod 600 ${file}\n`) });
 
   const TXLENS_HOME = join(scratchFolder(), 'a-file');
   writeFileSync(TXLENS_HOME, '');

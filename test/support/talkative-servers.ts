@@ -1,7 +1,7 @@
 // An environment with a secret in every place that can hold one, on servers that repeat all that they were told.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isSecretKey } from '../../src/core/config/export.ts';
+import { isSecretKey } from '../../src/core/config/lines.ts';
 import { environmentKeys } from '../../src/core/config/schema.ts';
 import { writeHessian } from '../../src/core/dubbo/hessian/writer.ts';
 import { encodeFrame, FrameSplitter, HESSIAN2, type Frame } from '../../src/core/dubbo/transport/frames.ts';

@@ -5,7 +5,7 @@ import { t } from '@vscode/l10n';
 import { connectionOf, isAddressKey } from '../../core/config/connections.ts';
 import { asText, type Keys } from '../../core/config/editor-settings.ts';
 import { logKey } from '../../core/config/evidence-sources.ts';
-import { variableFor } from '../../core/config/export.ts';
+import { variableFor } from '../../core/config/lines.ts';
 import { isKnownKey } from '../../core/config/schema.ts';
 import { list } from '../../core/config/values.ts';
 import { Problem } from '../../core/problem.ts';

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { isSecretKey } from '../../core/config/export.ts';
+import { isSecretKey } from '../../core/config/lines.ts';
 import type { Host } from '../../core/pipeline/execute.ts';
 import { Problem, toProblem } from '../../core/problem.ts';
 import { commandLine } from '../../core/setup/command-line.ts';

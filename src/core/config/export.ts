@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { EOL } from 'node:os';
-import { escapeKey } from 'properties-file/escape';
 import { rewritePrivately } from '../private-file.ts';
 import { connectionOf, isAddressKey } from './connections.ts';
+import { exactLine, isSecretKey, lineWithVariables, variableFor } from './lines.ts';
 import { readProperties } from './properties.ts';
 import type { Setting, Source } from './source.ts';
 
@@ -15,23 +15,6 @@ export interface Exported {
   /** Those that stand for passwords which were not written. */
   variables: string[];
 }
-
-const asUnicode = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** The library would write a tab as \t and leave a first quote or a # after a space, which our reader takes for mistakes. */
-const escapeValue = (value: string) => value.replaceAll('\\', '\\\\').replace(/^["']|\p{Cc}|(?<=\s)[#＃]/gu, asUnicode);
-
-/** A line that is read back as exactly this value. */
-export const exactLine = (key: string, value: string) =>
-  `${escapeKey(key)}=${escapeValue(value).replace(/^\s|\s$|\$(?=\{)/g, asUnicode)}`;
-
-export const isSecretKey = (key: string) => /(password|cookie)$/.test(key);
-
-export const variableFor = (key: string) =>
-  key
-    .replace(/^env/, 'TXLENS')
-    .replace(/\W/g, (found) => (found < '~' ? '_' : asUnicode(found).slice(2)))
-    .toUpperCase();
 
 function split(fullKey: string) {
   const [, environment = '', key = ''] = /^(env\.[^.]+\.)(.+)$/.exec(fullKey) ?? [];
@@ -78,7 +61,7 @@ export async function exportSettings(editor: Source, path: string, withPasswords
     const isWithheld = isSecret && !withPasswords;
     if (isWithheld) variables.push(variableFor(key));
     const written = isWithheld ? `\${${variableFor(key)}}` : value;
-    lines.push(isLiteral && !isWithheld ? exactLine(key, value) : `${escapeKey(key)}=${escapeValue(written)}`);
+    lines.push(isLiteral && !isWithheld ? exactLine(key, value) : lineWithVariables(key, written));
   }
   if (lines.length > 0) await appendPrivately(path, lines);
   return { added: lines.length, kept, variables };

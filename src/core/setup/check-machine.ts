@@ -2,12 +2,13 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
-import { isSecretKey } from '../config/export.ts';
+import { isSecretKey } from '../config/lines.ts';
 import { homeFolder } from '../config/home.ts';
 import { readProperties } from '../config/properties.ts';
 import type { Setting } from '../config/source.ts';
 import { auditPath } from '../pipeline/audit.ts';
 import { codeOf, Problem } from '../problem.ts';
+import { shellLine } from '../text/shell.ts';
 import { check, type Check } from './check.ts';
 
 function holdsSecret([key, { value, isLiteral }]: [string, Setting]): boolean {
@@ -27,7 +28,7 @@ export const checkFile = (path: string): Promise<Check> =>
     if (problem) throw problem;
     if (!settings.entries().some(holdsSecret) || !isOpenToOthers(path))
       return { status: 'works', found: t`Settings: ${settings.size}.` };
-    const next = t`Run ${`chmod 600 "${path}"`}`;
+    const next = t`Run ${shellLine(['chmod', '600', path])}`;
     return { status: 'partly', found: t`It holds a password, and other users of this machine can read it.`, next };
   });
 

@@ -6,7 +6,7 @@ import { Configuration } from '../config/configuration.ts';
 import { connectionOf, isAddressKey } from '../config/connections.ts';
 import { asText } from '../config/editor-settings.ts';
 import { parts, offers } from '../config/environment.ts';
-import { exactLine } from '../config/export.ts';
+import { exactLine } from '../config/lines.ts';
 import { LiveConfiguration } from '../config/live-configuration.ts';
 import { parseProperties } from '../config/properties.ts';
 import { readSetting } from '../config/schema.ts';
