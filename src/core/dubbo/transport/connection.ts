@@ -3,7 +3,8 @@ import { t } from '@vscode/l10n';
 import type { Problem } from '../../problem.ts';
 import { writeHessian } from '../hessian/writer.ts';
 import { encodeFrame, EVENT, FrameSplitter, HESSIAN2, OK, REQUEST, TWO_WAY, type Frame, type Piece } from './frames.ts';
-import { mayHaveRun, pool, tooLarge, type Link } from './protocol.ts';
+import { pool, type Link } from './link.ts';
+import { mayHaveRun, tooLarge } from './protocol.ts';
 
 /** Requests and replies over one dubbo:// socket. */
 export class Connection {

@@ -9,8 +9,9 @@ import { lazily, malformed, type Reply } from '../hessian/reader.ts';
 import { writeHessian } from '../hessian/writer.ts';
 import { isAtLeast, type Provider } from '../registry/provider.ts';
 import { failedAt, thrownAt, thrownIn } from './failures.ts';
-import { hungUp, MAX_REPLY_MB, mayHaveRun, pool, tooLarge } from './protocol.ts';
-import type { Channel, Invocation, Link, Protocol } from './protocol.ts';
+import { pool, type Link } from './link.ts';
+import { hungUp, MAX_REPLY_MB, mayHaveRun, tooLarge } from './protocol.ts';
+import type { Channel, Invocation, Protocol } from './protocol.ts';
 
 /** A flag for compression, and the length. */
 const PREFIX = 5;
