@@ -4,6 +4,7 @@ import { findOperation, usableOperations } from '../core/operations/index.ts';
 import { Client } from '../core/pipeline/client.ts';
 import { describeProblem, execute, type Host } from '../core/pipeline/execute.ts';
 import { isProblem } from '../core/problem.ts';
+import { sentences } from '../core/text/sentences.ts';
 import { capabilities, INSTRUCTIONS, serverInfo } from './identity.ts';
 import { unlessBusy } from './overload.ts';
 import { servePrompts } from './serve-prompts.ts';
@@ -38,7 +39,7 @@ export function createServer(host: Host, onEnd = () => {}): Server {
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification, _meta: meta }) => {
     const operation = findOperation(params.name);
-    if (isProblem(operation)) throw new McpError(ErrorCode.InvalidParams, `${operation.message} ${operation.next}`);
+    if (isProblem(operation)) throw new McpError(ErrorCode.InvalidParams, sentences(operation.message, operation.next));
 
     const progressToken = meta?.progressToken;
     let progress = 0;

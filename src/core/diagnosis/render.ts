@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import { showStatus } from '../seata/statuses.ts';
 import { asData, oneLine } from '../text/data.ts';
+import { sentences } from '../text/sentences.ts';
 import { counted, layOut, paragraphs } from '../text/table.ts';
 import { duration } from '../text/time.ts';
 import type { Diagnosis } from './diagnose.ts';
@@ -55,7 +56,7 @@ export function showRows(rows: RowComparison[], which: { all: boolean }): string
 export function showGaps(gaps: Gap[]): string {
   if (gaps.length === 0) return '';
   const heading = gaps.some(({ failed }) => failed) ? 'INCOMPLETE. Not checked:' : 'Not checked:';
-  return `${heading}\n${asData(gaps.map(({ what, mend }) => oneLine(`${what} ${mend}`)).join('\n'))}`;
+  return `${heading}\n${asData(gaps.map(({ what, mend }) => oneLine(sentences(what, mend))).join('\n'))}`;
 }
 
 function showTransaction(one: Diagnosis['transactions'][number]): string[] {

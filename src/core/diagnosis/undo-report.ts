@@ -7,6 +7,7 @@ import { isProblem, Problem } from '../problem.ts';
 import type { ClusterChoice } from '../seata/seata.ts';
 import { directionOf } from '../seata/statuses.ts';
 import { asData } from '../text/data.ts';
+import { sentences } from '../text/sentences.ts';
 import { lookUp } from './collect/coordinator.ts';
 import { fromDatabases, readDatabases, relevantAnalyses } from './collect/databases.ts';
 import { toXid } from './collect/ids.ts';
@@ -79,8 +80,8 @@ export async function reportUndoLogs(
         !found.databases.find((one) => one.name === name)!.branchIds.length)
     )
       return [];
-    const instead = missingTable.foundAs ? ` ${t`The undo record is in ${missingTable.foundAs}.`}` : '';
-    const what = t`The database ${name} has no table ${missingTable.name}.` + instead;
+    const instead = missingTable.foundAs && t`The undo record is in ${missingTable.foundAs}.`;
+    const what = sentences(t`The database ${name} has no table ${missingTable.name}.`, instead);
     return { what, mend: t`Restore it, or set ${`database.${name}.undo_table`}.`, failed: !missingTable.foundAs };
   });
   const withoutRecord = found.databases

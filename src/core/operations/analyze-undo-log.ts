@@ -3,6 +3,7 @@ import { showGaps, showRows, showSteps } from '../diagnosis/render.ts';
 import type { BranchUndo } from '../diagnosis/evidence.ts';
 import { directionOf, showStatus } from '../seata/statuses.ts';
 import { asData, oneLine } from '../text/data.ts';
+import { sentences } from '../text/sentences.ts';
 import { counted, paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
 import { nameSpaceDetail, seataId } from './seata-arguments.ts';
@@ -50,7 +51,7 @@ export const analyzeUndoLog = query({
           : 'of unknown status'
         : showStatus({ status, statusName: statusName! });
     const scripts = sql.map(({ database, steps, savedAs, problem }) => {
-      if (problem) return `No SQL for ${database}:\n${asData(oneLine(`${problem.cause} ${problem.next}`))}`;
+      if (problem) return `No SQL for ${database}:\n${asData(oneLine(sentences(problem.cause, problem.next)))}`;
       const heading = `SQL for the user to run in ${database}, with a retry of the rollback after step 1`;
       return steps
         ? `${heading}:\n${asData(showSteps(steps))}`

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_TEXT } from '../diagnosis/clue.ts';
 import { showDiagnosis } from '../diagnosis/render.ts';
 import { oneLine } from '../text/data.ts';
+import { sentences } from '../text/sentences.ts';
 import { paragraphs } from '../text/table.ts';
 import { optionalText, query } from './operation.ts';
 import { nameSpaceDetail } from './seata-arguments.ts';
@@ -38,7 +39,7 @@ export const diagnoseTransaction = query({
 
   render: ({ savedAs, notSaved, fromFile, ...diagnosis }) =>
     paragraphs(
-      notSaved && oneLine(`The evidence was not saved. ${notSaved.cause} ${notSaved.next}`),
+      notSaved && oneLine(sentences('The evidence was not saved.', notSaved.cause, notSaved.next)),
       showDiagnosis(diagnosis),
       fromFile && `This is saved evidence, as it was at ${oneLine(diagnosis.collectedAt)}.`,
       savedAs && `The evidence is saved as ${savedAs}`,

@@ -3,6 +3,7 @@ import type { Configuration } from '../config/configuration.ts';
 import { showDubbo } from '../config/dubbo-settings.ts';
 import { policyFor, type Policy } from '../pipeline/policy.ts';
 import { toProblem, type ProblemReport } from '../problem.ts';
+import { sentences } from '../text/sentences.ts';
 import { counted, paragraphs, table } from '../text/table.ts';
 import { query } from './operation.ts';
 
@@ -56,7 +57,7 @@ export const dubboListEnvs = query({
         registry: (row) => row.registry,
         writes: (row) => row.writes,
         masking: (row) => (row.masking === false ? 'off' : undefined),
-        broken: ({ problem }) => problem && `${problem.cause} ${problem.next}`,
+        broken: ({ problem }) => problem && sentences(problem.cause, problem.next),
       }),
     );
   },

@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
-import { codeOf, Problem } from '../problem.ts';
+import { codeOf, orUndefined, Problem } from '../problem.ts';
 import { parseExact } from '../text/json.ts';
 
 const CHUNK_BYTES = 2 ** 20;
@@ -53,13 +53,7 @@ async function* linesFromEnd(path: string): AsyncGenerator<string> {
   }
 }
 
-function toEntry(line: string): Entry | undefined {
-  try {
-    return entrySchema.parse(parseExact(line));
-  } catch {
-    return undefined;
-  }
-}
+const toEntry = (line: string) => orUndefined(() => entrySchema.parse(parseExact(line)));
 
 function toCall(entries: Entry[]) {
   const { event, forKey, outcome, ...call } = entries.reduce((later, earlier) => ({ ...earlier, ...later }));

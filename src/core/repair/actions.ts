@@ -1,6 +1,6 @@
 // The nine repairs, and the statuses at which Seata takes each. A test holds these to a real server's answers.
 import { statusesOf } from '../seata/attention.ts';
-import { globalStatuses } from '../seata/statuses.ts';
+import { BRANCH_PAUSED, globalStatuses } from '../seata/statuses.ts';
 
 export interface Action {
   target: 'transaction' | 'branch' | 'lock';
@@ -73,7 +73,6 @@ export type ActionName = keyof typeof actions;
 export const actionNames = Object.keys(actions) as ActionName[];
 
 export const MAX_TARGETS = 500;
-export const BRANCH_PAUSED = 14;
 
 /** The store is changed only where the coordinator has given up, as it then no longer writes those rows itself. */
 export const storeTakes = (name: ActionName, status: number) =>

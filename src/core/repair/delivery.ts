@@ -5,6 +5,7 @@ import type { Route } from '../seata/cluster.ts';
 import { jsonOf } from '../seata/replies.ts';
 import { isRecord } from '../text/json.ts';
 import { withoutSecrets } from '../text/known-secrets.ts';
+import { sentences } from '../text/sentences.ts';
 import { actions, type Action } from './actions.ts';
 import type { Target } from './plan.ts';
 import { locksOf, type Request } from './request.ts';
@@ -44,11 +45,11 @@ async function ask(
 export async function deliver(request: Request, { found, way }: Target, signal: AbortSignal): Promise<Delivery> {
   const { xid } = found;
   if (way.via === 'store') {
-    const wordsOf = ({ message, detail = '' }: Problem) => `${message} ${detail}`.trim();
+    const wordsOf = ({ message, detail }: Problem) => sentences(message, detail?.trimEnd());
     try {
       const problem = await applyChange(await way.store.openForRepair(), way.change, signal);
       return problem
-        ? { answer: 'rejected', words: `${wordsOf(problem)} ${t`The store is unchanged.`}` }
+        ? { answer: 'rejected', words: sentences(wordsOf(problem), t`The store is unchanged.`) }
         : { answer: 'accepted' };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;

@@ -1,7 +1,8 @@
 // What a repair will do to the data, in plain words. Each sentence counts over all the targets.
 import { t } from '@vscode/l10n';
-import { directionOf } from '../seata/statuses.ts';
-import { actions, BRANCH_PAUSED } from './actions.ts';
+import { BRANCH_PAUSED, directionOf } from '../seata/statuses.ts';
+import { sentences } from '../text/sentences.ts';
+import { actions } from './actions.ts';
 import type { Target } from './plan.ts';
 import { branchesOf, locksOf, type Request } from './request.ts';
 
@@ -111,7 +112,7 @@ function ofDelete(request: Request, targets: Target[]): Effects {
       againstCommit > 0 &&
       t`The decision was to commit. Cancelling these branches goes against it, and leaves the business half done.`,
   );
-  return { effects, warning: warnings.join(' ') || undefined, isFinal: true };
+  return { effects, warning: sentences(...warnings) || undefined, isFinal: true };
 }
 
 export function effectsOf(request: Request, targets: Target[]): Effects {

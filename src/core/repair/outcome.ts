@@ -4,8 +4,8 @@ import type { Standing } from '../diagnosis/collect/coordinator.ts';
 import type { Case } from '../diagnosis/evidence.ts';
 import { branchIdsIn, openRecords } from '../diagnosis/rules/standing.ts';
 import { statusesOf } from '../seata/attention.ts';
-import { directionOf } from '../seata/statuses.ts';
-import { actions, BRANCH_PAUSED } from './actions.ts';
+import { BRANCH_PAUSED, DELETING, directionOf } from '../seata/statuses.ts';
+import { actions } from './actions.ts';
 import type { Delivery } from './delivery.ts';
 import type { Target } from './plan.ts';
 import { branchesOf, locksOf, type Request } from './request.ts';
@@ -78,7 +78,7 @@ export function judge(request: Request, target: Target, { answer }: Delivery, no
       ? open('failed', t`The transaction is gone, but it still holds locks.`)
       : settled('unknown', t`The transaction ended by itself in the meantime.`);
   }
-  if (transaction?.status === 18)
+  if (transaction?.status === DELETING)
     return settled(
       'failed',
       t`The delete stopped halfway, at Deleting. Repeat it once every application is up, or use force: true.`,

@@ -2,6 +2,7 @@
 import type { Ending } from '../pipeline/audit.ts';
 import { showStatus } from '../seata/statuses.ts';
 import { asData, oneLine } from '../text/data.ts';
+import { sentences } from '../text/sentences.ts';
 import { paragraphs } from '../text/table.ts';
 import type { Report, Result } from './send.ts';
 
@@ -17,8 +18,7 @@ export function tally(results: Result[], word = (outcome: string) => outcome): s
 
 export function endingOf({ results }: Report): Ending {
   const [first, ...others] = results;
-  if (others.length === 0)
-    return { outcome: first!.outcome, cause: [first!.summary, first!.reason].filter(Boolean).join(' ') };
+  if (others.length === 0) return { outcome: first!.outcome, cause: sentences(first!.summary, first!.reason) };
   const outcome = others.every((result) => result.outcome === first!.outcome) ? first!.outcome : 'partial';
   return {
     outcome,

@@ -1,8 +1,9 @@
 import type { Case } from '../diagnosis/evidence.ts';
 import type { Finding } from '../diagnosis/rules/finding.ts';
 import type { ClusterChoice } from '../seata/seata.ts';
+import { BRANCH_PAUSED } from '../seata/statuses.ts';
 import { withoutCredentials } from '../text/redact.ts';
-import { BRANCH_PAUSED, type ActionName } from './actions.ts';
+import { type ActionName } from './actions.ts';
 
 /** A repair as it was asked for. */
 export interface Request {

@@ -9,6 +9,7 @@ import { attempt, isProblem } from '../problem.ts';
 import { isFromDatabase, type Cluster, type Route } from '../seata/cluster.ts';
 import { lockTable, transactionTable } from '../seata/records.ts';
 import type { Store } from '../seata/store/store.ts';
+import { sentences } from '../text/sentences.ts';
 import { actions, apiTakes, storeTakes } from './actions.ts';
 import { refusal } from './preconditions.ts';
 import type { Request } from './request.ts';
@@ -104,23 +105,26 @@ export async function findWay(request: Request, found: Case, cluster: Cluster, {
     const next = route
       ? t`Settle the rows by hand with analyzeUndoLog, then call deleteGlobalSession with force: true.`
       : t`Settle the rows by hand with analyzeUndoLog. To free the locks, upgrade the coordinator, or stop it once it is idle and remove the transaction from its file or redis store.`;
-    throw refusal(`${why} ${t`Its store is not a database that could be changed instead.`}`, next);
+    throw refusal(sentences(why, t`Its store is not a database that could be changed instead.`), next);
   }
   const { store } = cluster;
   const { change, script } = throughStore(request, found, store);
   if (!store?.settings.repairLogin) {
     const key = store?.settings.key ?? 'seata.store';
     const settings = store ? `${key}.repair=true` : `${key}.url, ${key}.repair=true`;
-    const effect = kind === 'delete' ? ` ${t`It undoes nothing: rows keep their present values.`}` : '';
+    const effect = kind === 'delete' && t`It undoes nothing: rows keep their present values.`;
     throw refusal(
       why,
-      t`The user can run this SQL in the coordinator's database, or let TxLens do so by setting ${settings}.` + effect,
+      sentences(
+        t`The user can run this SQL in the coordinator's database, or let TxLens do so by setting ${settings}.`,
+        effect,
+      ),
       await shownOrSaved(script, found.xid, env),
     );
   }
   if (kind === 'delete' && target !== 'lock' && !force) {
     throw refusal(
-      `${why} ${t`A delete through the store is a force delete: no application is told.`}`,
+      sentences(why, t`A delete through the store is a force delete: no application is told.`),
       t`If that is what the user wants, call again with force: true.`,
     );
   }

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Paged, Paging } from '../paging.ts';
 import { isProblem, type Problem } from '../problem.ts';
 import { HIDDEN, withoutCredentials } from '../text/redact.ts';
+import { sentences } from '../text/sentences.ts';
 import { isoTime } from '../text/time.ts';
 import type { Cluster } from './cluster.ts';
 import { readAll, readPage, toPage, type Listing } from './listing.ts';
@@ -96,7 +97,7 @@ async function throughTransactions(
   return {
     rows: lists.flatMap(({ rows }) => rows).sort(lockTable.compare),
     gaps: [
-      ...new Set([`${refusal.message} ${gap} ${refusal.next}`, ...[holders, ...lists].flatMap(({ gaps }) => gaps)]),
+      ...new Set([sentences(refusal.message, gap, refusal.next), ...[holders, ...lists].flatMap(({ gaps }) => gaps)]),
     ],
   };
 }

@@ -2,15 +2,9 @@ import { t } from '@vscode/l10n';
 import type * as z from 'zod';
 import type { HttpReply } from '../http.ts';
 import { Problem } from '../problem.ts';
-import { isRecord } from '../text/json.ts';
+import { isRecord, parseOrNothing } from '../text/json.ts';
 
-export function jsonOf(reply: HttpReply): unknown {
-  try {
-    return JSON.parse(reply.text);
-  } catch {
-    return undefined;
-  }
-}
+export const jsonOf = ({ text }: HttpReply): unknown => parseOrNothing(text);
 
 function notSeata(base: string, what: string): Problem {
   const next = t`Set seata.url to a coordinator (port 7091 up to Seata 2.4, then 8091) or a NamingServer (8081). A console that runs alone and Seata 1.4 or older have no such API.`;

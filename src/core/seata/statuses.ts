@@ -40,6 +40,9 @@ const branchNames = [
   'STOP_RETRY',
 ];
 
+export const DELETING = 18;
+export const BRANCH_PAUSED = 14;
+
 export const globalStatuses = [...globalNames.keys()];
 
 /** A code that a newer Seata adds stands for itself. */

@@ -7,7 +7,12 @@ import { isCommitting, quoted, RUNNING, signsOf } from './standing.ts';
 /** Below this age, a holder is an ordinary transaction at work. */
 const YOUNG_SECONDS = 10;
 
-function waitFor(holder: Case, evidence: (string | undefined)[]): Finding {
+const repeatRequest = () => ({
+  action: t`Repeat the refused request. If this is frequent, raise client.rm.lock.retryTimes or shorten the transaction.`,
+  effect: t`None.`,
+});
+
+function blockedBy(holder: Case, evidence: (string | undefined)[]): Finding {
   const { xid, transaction } = holder;
   if (transaction?.status !== RUNNING || transaction.attention) {
     return finding(
@@ -18,14 +23,10 @@ function waitFor(holder: Case, evidence: (string | undefined)[]): Finding {
     );
   }
   const avoid = [t`Do not repair it or free its locks while it runs.`];
-  const again = {
-    action: t`Repeat the refused request. If this is frequent, raise client.rm.lock.retryTimes or shorten the transaction.`,
-    effect: t`None.`,
-  };
   if (transaction.ageSeconds < YOUNG_SECONDS) {
     return finding('lock-wait', xid, t`The holder began moments ago. This is plain contention and needs no repair.`, {
       evidence,
-      remedies: [again],
+      remedies: [repeatRequest()],
       avoid,
     });
   }
@@ -38,7 +39,7 @@ function waitFor(holder: Case, evidence: (string | undefined)[]): Finding {
     'lock-wait',
     xid,
     t`The holder is still running: its application has not yet asked to commit or roll back. It needs no repair.`,
-    { evidence, remedies: [wait, again], avoid },
+    { evidence, remedies: [wait, repeatRequest()], avoid },
   );
 }
 
@@ -46,7 +47,7 @@ function ofContest({ table, pk, waiter, holders, isWhole }: Contest, cases: Case
   const refusal = quoted(waiter);
   const held = holders.flatMap(({ xid, tableName = table, pk: key }) => {
     const holder = cases.find((one) => one.xid === xid);
-    return holder ? waitFor(holder, [t`It holds ${`${tableName}:${key}`}.`, refusal]) : [];
+    return holder ? blockedBy(holder, [t`It holds ${`${tableName}:${key}`}.`, refusal]) : [];
   });
   if (holders.length > 0) return held;
   const evidence = [t`No lock was found on ${pk === undefined ? table : `${table}:${pk}`}.`, refusal];
@@ -63,14 +64,10 @@ function ofContest({ table, pk, waiter, holders, isWhole }: Contest, cases: Case
       finding('healthy', undefined, t`No global transaction holds that row now.`, { evidence, remedies: [inDatabase] }),
     ];
   }
-  const again = {
-    action: t`Repeat the refused request. If this is frequent, raise client.rm.lock.retryTimes or shorten the transaction.`,
-    effect: t`None.`,
-  };
   return [
     finding('lock-wait', waiter.xid, t`A lock was refused, but its holder has ended since and the row is free.`, {
       evidence,
-      remedies: [again],
+      remedies: [repeatRequest()],
     }),
   ];
 }
@@ -88,7 +85,7 @@ export function lockFindings(contests: Contest[], cases: Case[]): Finding[] {
   const findings = (held.length > 0 ? held : open.slice(0, 1)).flatMap((contest) => ofContest(contest, cases));
   for (const one of cases) {
     const blocks = signsOf(one, 'blocks').at(-1);
-    if (blocks && one.transaction?.status === RUNNING) findings.push(waitFor(one, [quoted(blocks)]));
+    if (blocks && one.transaction?.status === RUNNING) findings.push(blockedBy(one, [quoted(blocks)]));
   }
   return [...Map.groupBy(findings, ({ xid }) => xid).values()].map(([first]) => first!);
 }

@@ -1,6 +1,7 @@
 // A rollback that finds no undo record reports success and leaves a marker. Either there was nothing to undo, or the
 // record was lost.
 import { t } from '@vscode/l10n';
+import { sentences } from '../../text/sentences.ts';
 import type { Case } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
 import { branchIdsIn, branchesWithoutRecord, isRollingBack, isStuck, quoted, signsOf } from './standing.ts';
@@ -20,14 +21,16 @@ function rowsOfBranch(one: Case, branchId: string): string {
   const registered = signsOf(one, 'registered').find((sign) => sign.branchId === branchId);
   const locks = one.locks.filter((lock) => lock.branchId === branchId).map(({ tableName, pk }) => `${tableName}:${pk}`);
   const rows = registered?.lockKeys ?? locks.join(' ');
-  return rows && ` ${t`Its rows: ${rows}`}`;
+  return rows && t`Its rows: ${rows}`;
 }
 
 function lostBeforeRollback(one: Case): Finding[] {
   const lost = branchesWithoutRecord(one);
   if (lost.length === 0 || !isRollingBack(one) || !isStuck(one)) return [];
   const summary = t`A branch has no undo record, so its rollback will restore nothing. The record was deleted, the branch never committed, or its application undid it and died before answering.`;
-  const evidence = lost.map(({ branchId }) => t`Branch ${branchId} has no undo record.` + rowsOfBranch(one, branchId));
+  const evidence = lost.map(({ branchId }) =>
+    sentences(t`Branch ${branchId} has no undo record.`, rowsOfBranch(one, branchId)),
+  );
   return [finding('undo-missing', one.xid, summary, { certain: false, evidence, remedies: settle() })];
 }
 
@@ -40,8 +43,8 @@ export function markerFindings(one: Case): Finding[] {
   const unexplained = [...markers.difference(neverCommitted)];
   if (unexplained.length === 0) return lostBeforeRollback(one);
 
-  const evidence = unexplained.map(
-    (branchId) => t`Branch ${branchId} left a marker (log_status=1).` + rowsOfBranch(one, branchId),
+  const evidence = unexplained.map((branchId) =>
+    sentences(t`Branch ${branchId} left a marker (log_status=1).`, rowsOfBranch(one, branchId)),
   );
   const [timeout] = signsOf(one, 'timeout');
   const logCoversIt = one.logsAreWhole && signsOf(one, 'registered', 'rolled-back').length > 0;

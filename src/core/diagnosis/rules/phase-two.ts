@@ -1,6 +1,7 @@
 // Causes that lie in reaching a branch's application, or in what it does when reached.
 import { t } from '@vscode/l10n';
 import { statusesOf } from '../../seata/attention.ts';
+import { BRANCH_PAUSED, DELETING } from '../../seata/statuses.ts';
 import type { Case, Sign } from '../evidence.ts';
 import { finding, type Finding, type Remedy } from './finding.ts';
 import { keepTheDecision, retry } from './remedies.ts';
@@ -16,7 +17,6 @@ import {
 } from './standing.ts';
 
 const ASYNC_COMMITTING = 8;
-const DELETING = 18;
 
 function offline(one: Case, said: Sign | undefined): Finding {
   const isFinal = one.transaction?.status === ASYNC_COMMITTING;
@@ -102,9 +102,8 @@ function undecided(one: Case): Finding {
 }
 
 function paused(one: Case): Finding | undefined {
-  const STOP_RETRY = 14;
   const isWhole = statusesOf.paused.includes(one.transaction?.status ?? -1);
-  const stopped = branchesOf(one).filter(({ status }) => status === STOP_RETRY);
+  const stopped = branchesOf(one).filter(({ status }) => status === BRANCH_PAUSED);
   if (!isWhole && stopped.length === 0) return undefined;
   const tool = isWhole ? 'startGlobalSession' : 'startBranchRetry';
   return finding('paused', one.xid, t`Someone paused its retries. Its locks stay until it is resumed.`, {

@@ -1,5 +1,6 @@
 // When Seata's client takes a saved value and a live one for different, and which values it cannot write back.
 import type { Column } from '../../database/driver.ts';
+import { orUndefined } from '../../problem.ts';
 import type { Difference } from '../evidence.ts';
 import type { Field } from './record.ts';
 import { plainDecimal, spell } from './spelling.ts';
@@ -24,13 +25,8 @@ const MAX_OFFSET_MS = 26 * 3_600_000;
 const withoutScale = (digits: string) => plainDecimal(digits).replace(/\.0*$|(\.\d*?)0+$/, '$1');
 const hasOffset = /[+-]\d\d(:\d\d){0,2}$/;
 
-function nanosOf(time: string): bigint | undefined {
-  try {
-    return Temporal.Instant.from(hasOffset.test(time.slice(10)) ? time : `${time}Z`).epochNanoseconds;
-  } catch {
-    return undefined;
-  }
-}
+const nanosOf = (time: string) =>
+  orUndefined(() => Temporal.Instant.from(hasOffset.test(time.slice(10)) ? time : `${time}Z`).epochNanoseconds);
 
 function compareMoments(
   field: Field,

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { Problem } from '../../problem.ts';
+import { sentences } from '../../text/sentences.ts';
 import { listed } from '../../text/suggest.ts';
 import type { Hessian } from '../hessian/values.ts';
 import type { Provider } from '../registry/provider.ts';
@@ -134,7 +135,7 @@ export function bind(
       return Boolean(convert(candidate));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      faults.push(` ${error.message}`);
+      faults.push(error.message);
       return false;
     }
   }
@@ -146,5 +147,5 @@ export function bind(
     throw new Problem('usage', t`The arguments fit more than one ${name}.`, next);
   }
   const next = t`Pass args as a JSON array that fits: ${listed(usable.map(showSignature).sort())}.`;
-  throw new Problem('usage', t`No ${method} takes these ${args.length} arguments.` + faults.join(''), next);
+  throw new Problem('usage', sentences(t`No ${method} takes these ${args.length} arguments.`, ...faults), next);
 }

@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { attempt, isProblem, Problem } from '../../problem.ts';
 import { isRecord, parseOrNothing } from '../../text/json.ts';
+import { sentences } from '../../text/sentences.ts';
 import type { Found } from '../backend.ts';
 import { gapsIn } from '../gaps.ts';
 import { keyOf } from '../selection.ts';
@@ -99,7 +100,7 @@ export class Applications {
         const key = `${application} ${revision}`;
         const exports = await this.#exports.get(key, () => this.#readExports(application, revision, instances));
         if (!isProblem(exports)) return instances.map((instance) => this.#expanded(application, instance, exports));
-        incomplete.push(`${t`The services of ${application} are not known.`} ${exports.message}`);
+        incomplete.push(sentences(t`The services of ${application} are not known.`, exports.message));
         return [];
       });
       return (await Promise.all(revisions)).flat();

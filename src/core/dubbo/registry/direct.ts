@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import { showRegistry, type DirectAddress } from '../../config/registry-address.ts';
 import { showAddress } from '../../config/values.ts';
 import { attempt, isProblem, type Problem } from '../../problem.ts';
+import { sentences } from '../../text/sentences.ts';
 import type { Directory, Found } from '../backend.ts';
 import { parseDefinition } from '../java/definition.ts';
 import { keyOf, summarize } from '../selection.ts';
@@ -51,7 +52,7 @@ export function openDirect(address: DirectAddress, metadata: Metadata | undefine
         // Triple runs some other version in place of one that it lacks, so nothing is called on a guess.
         const example = `${named.protocol}://${showAddress(named.address)}/INTERFACE?version=1.0.0`;
         const advice = providers.kind === 'unreachable' ? '' : t`Name the service in the address: ${example}.`;
-        incomplete.push(`${providers.message} ${advice}`.trim());
+        incomplete.push(sentences(providers.message, advice));
         return [];
       }
       if (named.protocol === 'dubbo') answers.set(named, { until: Date.now() + DUBBO_ANSWER_MS, providers });
