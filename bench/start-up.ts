@@ -1,12 +1,13 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { build } from 'esbuild';
 import { command } from '../scripts/bundling.mjs';
 import { javaConsumerArguments } from '../test/lab/dubbo/providers.ts';
 import { program } from '../test/lab/programs.ts';
-import { cli, connect } from '../test/support/mcp.ts';
+import { cli, connect, launch } from '../test/support/mcp.ts';
 import { residentMegabytes, type Figure } from './measure.ts';
 import { smallCall, type Setting } from './setting.ts';
 import { calls, compare, listsTools, txlensMcp, type Start } from './starting.ts';
@@ -18,6 +19,21 @@ async function emptyServer(labFolder: string): Promise<Start> {
   const starter = join(folder, 'cli.cjs');
   copyFileSync(cli, starter);
   return { command: process.execPath, args: [starter], env: { ...process.env, TXLENS_HOME: folder }, ...listsTools };
+}
+
+/** Memory when idle, and after 10,000 requests. */
+async function idleAndUsed({ command: node, args, env }: Start, request: (client: Client) => Promise<unknown>) {
+  await using owner = new AsyncDisposableStack();
+  const { client } = await launch(owner, {
+    command: node,
+    args,
+    env: { ...process.env, ...env } as Record<string, string>,
+  });
+  const pid = (client.transport as StdioClientTransport).pid!;
+  await client.listTools();
+  const baseline = [residentMegabytes(pid)];
+  for (let n = 0; n < 10_000; n++) await request(client);
+  return { ours: [residentMegabytes(pid)], baseline, beside: 'idle', unit: 'MB' } as const;
 }
 
 async function* afterManyCalls({ folder, config }: Setting): AsyncGenerator<Figure> {
@@ -62,7 +78,8 @@ export async function* startUp(setting: Setting): AsyncGenerator<Figure> {
   const listed = await compare(31, { ...txlens, ...listsTools, expects: 'dubbo_invoke' }, bare);
   yield { measure: 'Start to `tools/list`', beside: 'bare `node`', ...listed.time, target: 2.5 };
   yield { measure: 'Memory then', beside: 'bare `node`', ...listed.memory, target: 1.4 };
-  const floor = await compare(31, await emptyServer(folder), bare);
+  const empty = await emptyServer(folder);
+  const floor = await compare(31, empty, bare);
   yield { measure: 'The floor: an empty SDK server', beside: 'bare `node`', ...floor.time };
   yield { measure: 'Memory then', beside: 'bare `node`', ...floor.memory };
 
@@ -78,5 +95,15 @@ export async function* startUp(setting: Setting): AsyncGenerator<Figure> {
 
   const queried = await compare(11, { ...txlens, ...calls('queryGlobalLock', {}, '"isError":false') }, bare);
   yield { measure: 'Start to first Seata reply, with login', beside: 'bare `node`', ...queried.time };
+
+  const used = await idleAndUsed({ ...txlens, ...listsTools }, async (client) => {
+    const { isError, content } = await client.callTool({ name: 'dubbo_invoke', arguments: smallCall });
+    if (isError) throw new Error(JSON.stringify(content));
+  });
+  yield { measure: 'Memory after 10,000 small Dubbo calls', ...used };
+  yield {
+    measure: 'The floor: an empty SDK server after 10,000 lists',
+    ...(await idleAndUsed(empty, (client) => client.listTools())),
+  };
   yield* afterManyCalls(setting);
 }

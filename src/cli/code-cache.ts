@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { homeFolder } from '../core/config/home.ts';
+import { withStartingFlags } from './young-generation.ts';
 
 /** Of all the scripts. V8 checks its own version, but of the source only the length. */
 declare const BUILD_HASH: string;
@@ -25,14 +26,16 @@ export function runCached(name: string, filename: string, source: string): unkno
   const build = Buffer.from(BUILD_HASH);
   const saved = optional(() => readFileSync(cacheFile()));
   const cachedData = saved?.subarray(0, build.length).equals(build) ? saved.subarray(build.length) : undefined;
-  const script = new Script(source, { filename, cachedData });
+  const script = withStartingFlags(() => new Script(source, { filename, cachedData }));
 
   function save(): void {
     process.off('exit', save);
     const draft = () => `${cacheFile()}.${process.pid}`;
     optional(() => {
       mkdirSync(dirname(draft()), { recursive: true, mode: 0o700 });
-      writeFileSync(draft(), Buffer.concat([build, script.createCachedData()]), { flush: true });
+      writeFileSync(draft(), Buffer.concat([build, withStartingFlags(() => script.createCachedData())]), {
+        flush: true,
+      });
       renameSync(draft(), cacheFile());
     });
     // A full disk leaves a part of it.

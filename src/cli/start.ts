@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { runCached } from './code-cache.ts';
+import { limitYoungGeneration } from './young-generation.ts';
 
 if (parseInt(process.versions.node) < 26) {
   // In both languages, as the translations are loaded by the bundle.
@@ -34,6 +35,7 @@ function load(name: string): unknown {
 const commands = 'mcp serve call health transactions locks diagnose services describe invoke doctor'.split(' ');
 const asksForHelp = process.argv.some((word) => /^(-h|--help|help)$/.test(word));
 const command = process.argv.find((word) => !asksForHelp && commands.includes(word)) ?? 'other';
+if (command === 'mcp' || command === 'serve') limitYoungGeneration();
 const bundle = join(import.meta.dirname, 'main.js');
 const main = runCached(command, bundle, readFileSync(bundle, 'utf8')) as (...scope: unknown[]) => void;
 main(load, import.meta.dirname);
