@@ -205,3 +205,33 @@ test('a health check counts a stuck holder of locks once, though it was not amon
   const [{ stuck, undiagnosed }] = (await (await on(generatedStore('db', 1500))).value('healthCheck')).clusters;
   expect(stuck[0].count + undiagnosed).toBe(1500);
 });
+
+test.for(['db', 'file'] as const)(
+  'a health check reads a small %s store once, and looks up only an orphan',
+  async (kind) => {
+    const store = generatedStore(kind, 20);
+    store.locks.push({ ...store.locks[0], xid: '10.0.0.1:8091:1', pk: 'left' });
+    const { value, coordinator } = await on(store);
+    expect((await value('healthCheck')).clusters[0].stuck).toMatchObject([
+      { cause: 'orphan-lock', count: 1, lockCount: 1 },
+      { cause: 'unknown', count: 20, lockCount: 20 },
+    ]);
+    const lookedUp = coordinator.requests.flatMap(({ url }) => url.searchParams.get('xid') ?? []);
+    expect(new Set(lookedUp)).toEqual(new Set(['10.0.0.1:8091:1']));
+  },
+);
+
+test('a health check of a huge store counts all its locks, and says how many it left unread', async () => {
+  const store = generatedStore('db', 12_000);
+  store.locks.push({ ...store.locks.at(-1), xid: '10.0.0.1:8091:1', pk: 'left', gmtCreate: 1 });
+  const text = await (await on(store)).text('healthCheck');
+  expect(text).toMatch(/12001 locks\norphan-lock: 1,[^]*tables, in 2001 locks read/);
+  expect(text).toMatch(/INCOMPLETE[^]*10000 locks that were not read, which may be orphans/);
+});
+
+test('a health check finds an orphan far into the locks of a few large transactions', async () => {
+  const store = generatedStore('db', 1);
+  store.locks = Array.from({ length: 12_000 }, (_, pk) => ({ ...store.locks[0], pk: String(pk) }));
+  store.locks[6000].xid = '10.0.0.1:8091:1';
+  expect(await (await on(store)).text('healthCheck')).toContain('orphan-lock: 1,');
+});

@@ -59,7 +59,13 @@ function showCluster(report: Report): Lines[] {
   const facts = [
     paint('heading', cluster),
     fact(sentences(t`Transactions: ${total}.`, byStatus)),
-    fact(sentences(t`Locks: ${locks.total}.`, tables)),
+    fact(
+      sentences(
+        t`Locks: ${locks.total}.`,
+        locks.sampled !== undefined && t`Of the ${locks.sampled} that were read:`,
+        tables,
+      ),
+    ),
     hasBacklog(report) &&
       fact(t`Finished rows not yet removed: ${finished.count}. See the coordinator's log and store.db.queryLimit.`),
   ];

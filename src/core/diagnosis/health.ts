@@ -72,6 +72,7 @@ function summarize({ counts, finished, locks }: Census) {
     },
     locks: {
       total: locks.total,
+      sampled: locks.sampled,
       tables: locks.tables,
       oldest: locks.oldest.map(({ tableName, pk, xid, gmtCreate }) => ({
         tableName,
@@ -89,10 +90,8 @@ async function checkCluster(scope: Scope, source: Source) {
   const suspects = representatives(census.stuck);
   const holders = census.unknownHolders.slice(0, MAX_HOLDERS_CHECKED);
   // The others are asked only about locks with no transaction here, as clusters may share a lock table.
-  const cases = await collectCases(holders.length > 0 ? scope : { ...scope, sources: [source] }, [
-    ...suspects,
-    ...holders,
-  ]);
+  const asked = holders.length > 0 ? scope : { ...scope, sources: [source] };
+  const cases = await collectCases(asked, [...suspects, ...holders], { contents: census.contents });
   const here = cases.filter(({ cluster = source.label, transaction }) => !transaction || cluster === source.label);
 
   const gaps: Gap[] = [...census.gaps.map(partial), ...cases.flatMap((one) => one.gaps)];
@@ -104,6 +103,11 @@ async function checkCluster(scope: Scope, source: Source) {
       mend: t`List them with queryGlobalLock.`,
       failed: true,
     });
+  }
+  const { total, sampled = total } = census.locks;
+  if (sampled < total) {
+    const what = t`${total - sampled} locks that were not read, which may be orphans.`;
+    gaps.push({ what, mend: t`Set ${'seata.store.url'}.`, failed: true });
   }
   // A holder may be among the stuck ones that were only counted.
   const counted = here.filter(
@@ -142,12 +146,7 @@ async function problemsOf({ nodes, namingServer }: Cluster): Promise<string[]> {
 }
 
 /** With nothing stuck, no diagnosis would read these, and one that is down would pass for healthy. */
-async function silentDatabases(context: Context, clusters: Cluster[]): Promise<Gap[]> {
-  const { env, signal } = context;
-  const probes = [
-    ...env.databases.map(async (login) => (await context.database(login)).read(sql`SELECT 1`, signal)),
-    ...clusters.map(async ({ store }) => store?.hasAny(undefined, signal)),
-  ];
+async function silentAmong(probes: Promise<unknown>[]): Promise<Gap[]> {
   const answers = await Promise.all(probes.map(attempt<unknown>));
   return answers
     .filter(isProblem)
@@ -157,21 +156,34 @@ async function silentDatabases(context: Context, clusters: Cluster[]): Promise<G
 export type Health = Awaited<ReturnType<typeof checkHealth>>;
 
 export async function checkHealth(context: Context) {
+  const { env, signal } = context;
   const seata = await context.seata();
-  const topology = await seata.topology(context.signal);
-  const { sources, gaps } = await seata.clusters(undefined, context.signal);
+  // The databases connect while the coordinator checks the password.
+  const silentDatabases = silentAmong(
+    env.databases.map(async (login) => (await context.database(login)).read(sql`SELECT 1`, signal)),
+  );
+  // It is not awaited where the coordinator fails first.
+  silentDatabases.catch(() => {});
+  const topology = await seata.topology(signal);
+  const { sources, gaps } = await seata.clusters(undefined, signal);
   const scope = { context, sources, gaps: gaps.map(partial) };
-  const [problems, checked, hot, silent] = await Promise.all([
+  const [problems, checked, hot, ...silent] = await Promise.all([
     Promise.all(topology.clusters.map(problemsOf)),
     Promise.all(sources.map((source) => checkCluster(scope, source))),
     hottestRows(context),
-    silentDatabases(context, topology.clusters),
+    silentDatabases,
+    silentAmong(topology.clusters.map(async ({ store }) => store?.hasAny(undefined, signal))),
   ]);
   const down = topology.clusters.flatMap(({ label }, at) =>
     problems[at]!.map((problem) => ({ cluster: label, problem })),
   );
   const clusters = checked.flatMap(({ cluster, report }) => (report ? { cluster, ...report } : []));
-  const notChecked = distinctGaps([...scope.gaps, ...checked.flatMap((one) => one.gaps), ...hot.gaps, ...silent]);
+  const notChecked = distinctGaps([
+    ...scope.gaps,
+    ...checked.flatMap((one) => one.gaps),
+    ...hot.gaps,
+    ...silent.flat(),
+  ]);
   const needsAttention = down.length > 0 || clusters.some(({ stuck, undiagnosed }) => stuck.length + undiagnosed > 0);
   const verdict: 'attention' | 'unknown' | 'healthy' = needsAttention
     ? 'attention'

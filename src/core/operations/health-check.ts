@@ -39,7 +39,7 @@ function showCluster({ cluster, total, counts, stuck, undiagnosed, finished, loc
     finished.count > 0 ? showFinished(finished) : '',
     oldest.length > 0 ? `oldest locks: ${oldest.slice(0, 3).join(', ')}` : '',
     oldest.length > 0
-      ? `most locked tables: ${locks.tables.map(({ table, count }) => `${table} ${count}`).join(', ')}`
+      ? `most locked tables${locks.sampled ? `, in ${locks.sampled} locks read` : ''}: ${locks.tables.map(({ table, count }) => `${table} ${count}`).join(', ')}`
       : '',
   ].filter(Boolean);
 }

@@ -11,7 +11,7 @@ import { present, transactionListing, type TransactionPage, type View } from './
 /** A backlog of harmless rows at a running status can be huge. The oldest of them show that there is one. */
 const RUNNING_SAMPLE = 2000;
 /** A store with no more rows than this is read in one request, branches included. */
-const SMALL_STORE = 40;
+export const SMALL_STORE = 40;
 /** Finding out that it is not small makes a large store sort all its rows, so the answer is kept this long. */
 const CROWDED_MS = 60_000;
 /** The db store sorts all the rows of a status for any page of them. Past this many, a lookup of each xid is cheaper. */

@@ -7,6 +7,12 @@ import type { LockRecord, TransactionRecord } from './records.ts';
 import type { TimeRange } from './time-range.ts';
 import type { TransactionFilter, TransactionPage, View } from './transactions.ts';
 
+export interface Contents {
+  cluster: string;
+  transactions: TransactionRecord[];
+  locks: LockRecord[];
+}
+
 /** A whole cluster in brief. Its lists are bounded, and its counts are not. */
 export interface Census {
   counts: { status: number; count: number }[];
@@ -15,9 +21,12 @@ export interface Census {
   stuckTotal: number;
   /** Rows at an ending status with no branch left. `checked` of them were seen to have none. */
   finished: { count: number; checked: number; overstayed: boolean; oldestBegin: number | undefined };
-  locks: { total: number; oldest: LockRecord[]; tables: { table: string; count: number }[] };
+  /** With `sampled`, the rest is known of only so many. */
+  locks: { total: number; sampled?: number; oldest: LockRecord[]; tables: { table: string; count: number }[] };
   /** Holders of locks that were not among the transactions. Only a lookup of each can call it an orphan. */
   unknownHolders: string[];
+  /** Of a small store that was read whole a moment ago, branches included. */
+  contents?: Contents | undefined;
   gaps: string[];
   notice?: string;
 }

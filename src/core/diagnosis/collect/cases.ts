@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem } from '../../problem.ts';
+import type { Contents } from '../../seata/source.ts';
 import type { Case, Gap } from '../evidence.ts';
 import {
   branchIdsIn,
@@ -15,7 +16,7 @@ import {
   RUNNING,
 } from '../rules/standing.ts';
 import type { Extent } from '../undo/to-evidence.ts';
-import { lookUp } from './coordinator.ts';
+import { lookUp, standingIn } from './coordinator.ts';
 import { fromDatabases, readDatabases } from './databases.ts';
 import { fromLogs } from './logs.ts';
 import { failure, unconfigured, type Scope } from './scope.ts';
@@ -32,6 +33,8 @@ export interface Options {
   extent?: Extent;
   /** False where it is not worth waiting to see whether a phase two moves. */
   watches?: boolean;
+  /** Spares the first look its lookups. A second look always asks again. */
+  contents?: Contents | undefined;
 }
 
 /** A client id is application:ip:port. */
@@ -62,10 +65,16 @@ function missingApplicationLogs({ env }: Context, transaction: Case['transaction
     .map((name) => unconfigured(t`The log of ${name}.`, `application.${name}.logs`));
 }
 
-async function look(scope: Scope, xids: string[], { pasted, extent = USUAL_EXTENT }: Options): Promise<Case[]> {
+async function look(
+  scope: Scope,
+  xids: string[],
+  { pasted, extent = USUAL_EXTENT, contents }: Options,
+): Promise<Case[]> {
   const { context } = scope;
+  const standingOf = async (xid: string) =>
+    (contents && standingIn(contents, xid, context.zone, extent.rows)) ?? lookUp(scope, xid, extent.rows);
   // A request's deadline runs while it queues, so they are not all made at once.
-  const lookups = pLimit(AT_ONCE).map(xids, async (xid) => ({ xid, ...(await lookUp(scope, xid, extent.rows)) }));
+  const lookups = pLimit(AT_ONCE).map(xids, async (xid) => ({ xid, ...(await standingOf(xid)) }));
   const [standings, readings, logs, registrations] = await Promise.all([
     lookups,
     pLimit(AT_ONCE).map(xids, (xid) => readDatabases(context, xid)),
@@ -115,7 +124,7 @@ export async function collectCases(scope: Scope, xids: string[], options: Option
   const later = await look(
     scope,
     doubtful.map(({ xid }) => xid),
-    { ...options, pasted: xids.length > 1 ? undefined : options.pasted },
+    { ...options, contents: undefined, pasted: xids.length > 1 ? undefined : options.pasted },
   );
   return cases.map((first) => {
     const second = later[doubtful.indexOf(first)];

@@ -1,7 +1,9 @@
 // What the coordinators hold of one transaction.
 import { t } from '@vscode/l10n';
 import { attempt, isProblem, succeeded } from '../../problem.ts';
-import type { Source } from '../../seata/source.ts';
+import { toLock } from '../../seata/locks.ts';
+import type { Contents, Source } from '../../seata/source.ts';
+import { toTransaction } from '../../seata/transaction.ts';
 import type { Case, Gap } from '../evidence.ts';
 import { failure, partial, type Scope } from './scope.ts';
 
@@ -41,6 +43,23 @@ async function askCluster(source: Source, xid: string, zone: string, mostLocks: 
       ...gapsOf(held),
       ...(notice ? [{ what: notice, mend: t`Start the coordinator.`, failed: false }] : []),
     ],
+  };
+}
+
+/** Undefined for one that is not there with its branches: only a lookup can call it absent. */
+export function standingIn(contents: Contents, xid: string, zone: string, mostLocks: number): Standing | undefined {
+  const record = contents.transactions.find((row) => row.xid === xid);
+  const transaction = record && toTransaction(record, { zone, now: Date.now(), withBranch: true });
+  if (!transaction?.branches) return undefined;
+  const locks = contents.locks.filter((row) => row.xid === xid);
+  return {
+    cluster: contents.cluster,
+    lookup: 'found',
+    transaction: { ...transaction, branches: transaction.branches },
+    lockCount: locks.length,
+    locks: locks.slice(0, mostLocks).map((row) => toLock(row, zone)),
+    locksAreWhole: locks.length <= mostLocks,
+    gaps: [],
   };
 }
 
