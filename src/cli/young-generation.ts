@@ -1,8 +1,8 @@
 // Under steady calls V8 doubles its young generation until that takes over 50 MB, though little in it is alive.
 // Its limit can be set only on Node's command line, which is not ours. How much it grows by can be set at any time.
 
-/** Of one of its two halves. With less, large replies take more CPU. */
-const ENOUGH_BYTES = 3 * 2 ** 20;
+/** Of one of its two halves. With half of this, 1 MB replies take a seventh more CPU. */
+const ENOUGH_BYTES = 12 * 2 ** 20;
 const V8_GROWTH_FACTOR = 2;
 /** Start-up has no need of this, or of the modules that it loads. */
 const BEGIN_AFTER_MS = 1000;

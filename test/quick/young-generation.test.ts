@@ -17,8 +17,8 @@ function churn(home: string, isLimited: boolean): number {
     globalThis.BUILD_HASH = 'test';
     if (${isLimited}) limitYoungGeneration(), await setTimeout(1100);
     const recent = [];
-    for (let turn = 0; turn < 1500; turn++, await setImmediate()) {
-      recent[turn % 20] = Array.from({ length: 2000 }, (_, n) => ({ n }));
+    for (let turn = 0; turn < 4000; turn++, await setImmediate()) {
+      recent[turn % 150] = Array.from({ length: 2000 }, (_, n) => ({ n }));
     }
     runCached('late', 'late.js', '1 + 1');
     console.log(getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_size);`;
@@ -29,9 +29,9 @@ function churn(home: string, isLimited: boolean): number {
 test('the young generation stays small, and a driver that loads then keeps its code cache', () => {
   const home = scratchFolder();
   const cache = () => statSync(join(home, 'cache', 'late.v8')).mtimeMs;
-  expect(churn(home, true)).toBeLessThan(16);
+  expect(churn(home, true)).toBeLessThan(40);
   const saved = cache();
-  expect(churn(home, false)).toBeGreaterThan(16);
+  expect(churn(home, false)).toBeGreaterThan(40);
   churn(home, true);
   expect(cache()).toBe(saved);
 });
