@@ -16,9 +16,10 @@ function churn(home: string, isLimited: boolean): number {
     import { limitYoungGeneration } from ${source('young-generation.ts')};
     globalThis.BUILD_HASH = 'test';
     if (${isLimited}) limitYoungGeneration(), await setTimeout(1100);
-    const recent = [];
-    for (let turn = 0; turn < 4000; turn++, await setImmediate()) {
-      recent[turn % 150] = Array.from({ length: 2000 }, (_, n) => ({ n }));
+    // Parsed, as V8 learns to put a literal's objects straight into the old generation.
+    const [recent, text] = [[], JSON.stringify(Array.from({ length: 2000 }, (_, n) => ({ n })))];
+    for (let turn = 0; turn < 2000; turn++, await setImmediate()) {
+      recent[turn % 150] = JSON.parse(text);
     }
     runCached('late', 'late.js', '1 + 1');
     console.log(getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_size);`;
