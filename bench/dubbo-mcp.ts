@@ -71,15 +71,12 @@ export async function* dubboMcp(setting: Setting): AsyncGenerator<Figure> {
 
   const { registry } = await startZooKeeper(folder, owner);
   await fillRegistry(owner, registry, 5000);
-  const search = (await askingBoth(owner, setting, registry)).both(
-    'dubbo_list_services',
-    { keyword: 'Thing42' },
-    'Thing42',
-  );
+  const amongMany = (await askingBoth(owner, setting, registry)).both;
+  const search = amongMany('dubbo_list_services', { keyword: 'Thing42' }, 'Thing42');
   yield { measure: 'Warm search of 5000 services by name', ...(await inTurns(30, 30, ...search)), unit: 'ms', ...peer };
 
   for (const [measure, [ours, theirs]] of [
-    ['The reply to a search', both('dubbo_list_services', { keyword: 'lab' }, 'lab.OrderService')],
+    ['A search that finds 11 services', amongMany('dubbo_list_services', { keyword: 'Thing421' }, 'Thing4219')],
     ["A service's detail", both('dubbo_get_service_detail', orders, 'queryOrders')],
     ['One order', small],
   ] as const) {
