@@ -114,11 +114,18 @@ function namesFor(ownFields: readonly string[]): (key: string) => Name {
 export function mask<T>(result: T, { masking, maskedFields }: Masking): T {
   const about = namesFor(maskedFields);
 
+  /** Rows often carry the same JSON, such as a branch's flags. */
+  let seenJson: Map<string, string> | undefined;
+
   /** JSON in a string is masked as JSON, so that it stays valid. */
   function asJson(text: string): string {
+    const seen = (seenJson ??= new Map()).get(text);
+    if (seen !== undefined) return seen;
     const parsed = parseExact(text);
     const masked = JSON.stringify(copy(parsed, 'text', true));
-    return masked === JSON.stringify(parsed) ? text : masked;
+    const shown = masked === JSON.stringify(parsed) ? text : masked;
+    seenJson.set(text, shown);
+    return shown;
   }
 
   function maskText(text: string, isKey: boolean): string {
