@@ -124,6 +124,12 @@ test('a backlog is sampled and says so, and does not hide the one failure', asyn
   expect(found.incomplete).toEqual([expect.stringMatching(/^Read 2099 of 4999 rows \(status 4\)/)]);
 });
 
+test("a file store's sample is not just the few rows of its last page", async () => {
+  const { value } = await on(generatedStore('file', 20_050, () => ({ status: 4 })));
+  const { incomplete } = await value('getAbnormalSessions');
+  expect(Number(/^Read (\d+) of 20050 rows/.exec(incomplete[0])![1])).toBeGreaterThan(2000);
+});
+
 test('thousands of failures are counted without being read, and every page is still right', async () => {
   const { value, coordinator } = await on(generatedStore('db', 5000, (index) => ({ status: [12, 14, 5][index % 3] })));
   const ids = (found: Row) => found.transactions.map((row: Row) => Number(row.transactionId.slice(-4)));

@@ -49,7 +49,8 @@ export async function scanStore<Row extends Stored>(
   async function pass(pageSize: number): Promise<'whole' | 'enough' | 'moved' | { stopped: string }> {
     const pages = Math.ceil(total / pageSize);
     const last = Math.min(pages, MAX_PAGES);
-    const first = Math.max(1, last - Math.ceil(sample / pageSize) + 1);
+    // The last of the file store's large pages may be nearly empty, so it does not count towards a sample.
+    const first = Math.max(1, last - Math.ceil(sample / pageSize) + Number(inDatabase));
     const spans = overlappingPages((first - 1) * pageSize, Math.min(total, last * pageSize), pageSize, MAX_PAGES);
     const seen = new Map<string, Row>();
     let previous = new Set<string>();
