@@ -7,7 +7,7 @@ import { isAlwaysStuck } from '../seata/attention.ts';
 import type { Cluster } from '../seata/cluster.ts';
 import type { TransactionRecord } from '../seata/records.ts';
 import type { Census, Source } from '../seata/source.ts';
-import { globalStatusName } from '../seata/statuses.ts';
+import { globalStatusName, RUNNING } from '../seata/statuses.ts';
 import { collectCases } from './collect/cases.ts';
 import { failure, partial, type Scope } from './collect/scope.ts';
 import { distinctGaps, findingsOf } from './diagnose.ts';
@@ -38,7 +38,7 @@ function groupByCause(cases: Case[]) {
   const verdicts = cases.map((one) => ({ one, verdict: findingsOf(one)[0]! }));
   // One that has ended since it was listed is no longer anyone's concern.
   const isOver = ({ lookup, lockCount }: Case) => lookup === 'absent' && lockCount === 0;
-  const isFine = ({ transaction }: Case) => transaction?.status === 1 && !transaction.attention;
+  const isFine = ({ transaction }: Case) => transaction?.status === RUNNING && !transaction.attention;
   const troubled = verdicts.filter(
     ({ one, verdict }) =>
       !harmless.has(verdict.cause) && !(verdict.cause === 'unknown' && (isOver(one) || isFine(one))),

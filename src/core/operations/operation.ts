@@ -82,7 +82,10 @@ function withCluster<Definition extends Pick<Basics<unknown, unknown>, 'normaliz
   definition: Definition,
 ): Definition {
   if (!('nameSpaceDetail' in definition.input.shape)) return definition;
-  const normalize = (raw: Record<string, unknown>) => definition.normalize?.(acceptCluster(raw)) ?? acceptCluster(raw);
+  function normalize(raw: Record<string, unknown>): unknown {
+    const given = acceptCluster(raw);
+    return definition.normalize?.(given) ?? given;
+  }
   return { ...definition, normalize };
 }
 

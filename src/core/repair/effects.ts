@@ -1,6 +1,6 @@
 // What a repair will do to the data, in plain words. Each sentence counts over all the targets.
 import { t } from '@vscode/l10n';
-import { BRANCH_PAUSED, directionOf } from '../seata/statuses.ts';
+import { BRANCH_PAUSED, directionOf, RUNNING } from '../seata/statuses.ts';
 import { sentences } from '../text/sentences.ts';
 import { actions } from './actions.ts';
 import type { Target } from './plan.ts';
@@ -92,7 +92,7 @@ function ofDelete(request: Request, targets: Target[]): Effects {
   const [at, reserving] = [branches(targets, 'AT'), branches(targets, 'TCC', 'XA')];
   const againstCommit = branches(heading(targets, 'commit'), 'TCC', 'XA');
   const locksStay = force && branchId && targets.some(({ way }) => way.via === 'api' && way.hasLockTable);
-  const isRunning = targets.some(({ found }) => found.transaction?.status === 1);
+  const isRunning = targets.some(({ found }) => found.transaction?.status === RUNNING);
 
   const effects = given(
     at > 0 && (locks > 0 ? keepValues(locks) : t`AT rows keep their new values.`),

@@ -1,4 +1,5 @@
 // Which transactions need a person, judged from status and age alone.
+import { RUNNING } from './statuses.ts';
 
 /** In order of urgency. `failed` is Seata's own idea of abnormal; the others are ours. */
 export const attentionKinds = ['failed', 'retrying', 'paused', 'overdue'] as const;
@@ -11,7 +12,6 @@ export const statusesOf: Record<Attention, number[]> = {
   overdue: [1, 2, 4, 6, 8, 18],
 };
 
-const BEGIN = 1;
 /** The coordinator retries and checks timeouts every second, so what outlasts this is no passing fault. */
 const GRACE_MS = 10_000;
 /** The db store keeps a finished transaction at status 2 or 4 for 130 s. A minute more allows for a busy coordinator. */
@@ -22,7 +22,7 @@ export const endingStatuses = [2, 4, 6, 8, 9, 11, 13, 15];
 
 /** The age past which a transaction of this kind and status needs attention. */
 export function patienceFor(kind: Attention, status: number): { ms: number; afterTimeout: boolean } {
-  if (kind === 'overdue') return { ms: status === BEGIN ? GRACE_MS : LINGER_MS, afterTimeout: true };
+  if (kind === 'overdue') return { ms: status === RUNNING ? GRACE_MS : LINGER_MS, afterTimeout: true };
   return { ms: kind === 'retrying' ? GRACE_MS : Number.MIN_SAFE_INTEGER, afterTimeout: false };
 }
 
@@ -36,11 +36,11 @@ export function attentionOf(status: number, ageMs: number, timeoutMs: number): A
 /** Phase two takes well under this, so a transaction still in it is worth a look. */
 export const PHASE_TWO_MS = 3000;
 
-export const isAlwaysStuck = (status: number) => status !== BEGIN && !endingStatuses.includes(status);
+export const isAlwaysStuck = (status: number) => status !== RUNNING && !endingStatuses.includes(status);
 
 /** Whether a health check should look into a transaction that is not finished. */
 export function isSuspect(status: number, ageMs: number, timeoutMs: number): boolean {
-  if (status === BEGIN) return attentionOf(status, ageMs, timeoutMs) !== undefined;
+  if (status === RUNNING) return attentionOf(status, ageMs, timeoutMs) !== undefined;
   return !endingStatuses.includes(status) || ageMs > PHASE_TWO_MS;
 }
 

@@ -68,3 +68,6 @@ export const retryStatusOf = (status: number) => (directionOf(status) === 'commi
 export function showStatus({ status, statusName }: { status: number; statusName: string }): string {
   return statusName === String(status) ? statusName : `${statusName}(${status})`;
 }
+
+/** The status that Seata calls Begin. */
+export const RUNNING = 1;

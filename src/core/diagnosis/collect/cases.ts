@@ -5,6 +5,7 @@ import pLimit from 'p-limit';
 import type { Context } from '../../pipeline/context.ts';
 import { attempt, isProblem } from '../../problem.ts';
 import type { Contents } from '../../seata/source.ts';
+import { RUNNING } from '../../seata/statuses.ts';
 import type { Case, Gap } from '../evidence.ts';
 import {
   branchIdsIn,
@@ -13,7 +14,6 @@ import {
   isBetweenSteps,
   isRollingBack,
   openRecords,
-  RUNNING,
 } from '../rules/standing.ts';
 import type { Extent } from '../undo/to-evidence.ts';
 import { lookUp, standingIn } from './coordinator.ts';

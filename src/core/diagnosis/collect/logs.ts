@@ -1,6 +1,7 @@
 // What the logs say of some transactions, in one pass.
 import { t } from '@vscode/l10n';
 import type { Context } from '../../pipeline/context.ts';
+import { RUNNING } from '../../seata/statuses.ts';
 import { clip } from '../../text/clip.ts';
 import { withoutSecrets } from '../../text/known-secrets.ts';
 import { withoutCredentials } from '../../text/redact.ts';
@@ -32,7 +33,10 @@ function notebookFor({ xid, transaction }: Subject) {
   const ids = [xid, xid.slice(xid.lastIndexOf(':') + 1), ...branchIds];
   const latest = new Map<string, { sign: Sign; place: number }>();
   // The file store names a lock's holder by its branch. That matters only where nothing else is wrong.
-  const needles = [needleFor(xid), ...(transaction?.status === 1 ? branchIds.filter((id) => id.length >= 12) : [])];
+  const needles = [
+    needleFor(xid),
+    ...(transaction?.status === RUNNING ? branchIds.filter((id) => id.length >= 12) : []),
+  ];
   return {
     needles,
     note(written: string, source: string, time: number | undefined, place: number): void {

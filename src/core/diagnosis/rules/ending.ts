@@ -1,10 +1,11 @@
 // A transaction that is running, finished or gone.
 import { t } from '@vscode/l10n';
 import { endingStatuses, hasOverstayed } from '../../seata/attention.ts';
+import { RUNNING } from '../../seata/statuses.ts';
 import type { Case } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
 import { retry } from './remedies.ts';
-import { branchesOf, hasGivenUp, isBetweenSteps, openRecords, quoted, RUNNING, signsOf } from './standing.ts';
+import { branchesOf, hasGivenUp, isBetweenSteps, openRecords, quoted, signsOf } from './standing.ts';
 
 const backlogRemedy = () => ({
   action: t`Check that a coordinator runs its clean-up: read its log and distributed_lock, and raise store.db.queryLimit if it cannot keep up.`,

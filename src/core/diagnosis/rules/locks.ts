@@ -1,8 +1,9 @@
 // Who waits for whom.
 import { t } from '@vscode/l10n';
+import { RUNNING } from '../../seata/statuses.ts';
 import type { Case, Contest } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
-import { isCommitting, quoted, RUNNING, signsOf } from './standing.ts';
+import { isCommitting, quoted, signsOf } from './standing.ts';
 
 /** Below this age, a holder is an ordinary transaction at work. */
 const YOUNG_SECONDS = 10;

@@ -1,10 +1,8 @@
 // Where a transaction stands, as every rule needs to know.
 import { t } from '@vscode/l10n';
 import { endingStatuses, statusesOf } from '../../seata/attention.ts';
-import { directionOf } from '../../seata/statuses.ts';
+import { directionOf, RUNNING } from '../../seata/statuses.ts';
 import type { Case, Sign } from '../evidence.ts';
-
-export const RUNNING = 1;
 
 const failureSigns = new Set<Sign['kind']>(['offline', 'failed', 'dirty', 'undo-unreadable', 'threw']);
 

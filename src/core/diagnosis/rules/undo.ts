@@ -1,9 +1,10 @@
 // Causes that lie in an AT branch's undo record and rows.
 import { t } from '@vscode/l10n';
+import { RUNNING } from '../../seata/statuses.ts';
 import type { BranchUndo, Case, Difference } from '../evidence.ts';
 import { finding, type Finding } from './finding.ts';
 import { letThrough, notJustTheLock, retry, settleAndDrop } from './remedies.ts';
-import { branchIdsIn, branchesOf, isRollingBack, isStuck, latestFailures, quoted, RUNNING } from './standing.ts';
+import { branchIdsIn, branchesOf, isRollingBack, isStuck, latestFailures, quoted } from './standing.ts';
 
 const ROWS_SHOWN = 3;
 
